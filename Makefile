@@ -42,6 +42,7 @@ bench: .venv/.installed-dev
 
 coverage: .venv/.installed-dev
 	$(BIN)/python -m benchmarks.error_bars
+	TQDM_DISABLE=1 $(BIN)/python -m benchmarks.small_tables
 
 clean:
 	rm -rf _build build

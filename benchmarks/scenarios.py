@@ -111,16 +111,43 @@ def classes(
 
     recall = special.ndtr(gap / 2)
     hits, false_alarms = share * recall, (1 - share) * (1 - recall)
-    loss = integrate.quad(
-        lambda z: np.logaddexp(0, -gap * (z + gap / 2)) * stats.norm.pdf(z), -12, 12
-    )[0]
+
+    def over_positives(function: Callable[[float], float]) -> float:
+        """The mean of a function of a positive row's distance from its cloud's middle."""
+        return integrate.quad(lambda z: function(z) * stats.norm.pdf(z), -12, 12)[0]
+
+    def precision_at(z: float) -> float:
+        above = share * special.ndtr(-z)
+        return above / (above + (1 - share) * special.ndtr(-z - gap))
+
     truth = {
         "roc_auc": special.ndtr(gap / np.sqrt(2)),
         "precision": hits / (hits + false_alarms),
         "f1": 2 * hits / (hits + share + false_alarms),
-        "log_loss": loss,
+        "log_loss": over_positives(lambda z: np.logaddexp(0, -gap * (z + gap / 2))),
+        "brier_score": over_positives(
+            lambda z: special.expit(-gap * (z + gap / 2)) ** 2
+        ),
+        "average_precision": over_positives(precision_at),
+        "f1_macro": hits / (hits + share + false_alarms)
+        + (1 - share) * recall / (2 - share - hits - false_alarms),
     }.get(scoring, recall)
     return Scenario(label, scoring, truth, draw, LogOdds(), target)
+
+
+def percentages(
+    label: str, n: int, kind: str, target: tuple[float, float] | None = None
+) -> Scenario:
+    """The errors do not shrink with the target, so small targets weigh the most."""
+
+    def draw(rng: np.random.Generator) -> cvh.Part:
+        y = rng.uniform(2, 20, n)
+        errors, structure = _noise(rng, n, kind)
+        return cvh.Part((y + errors)[:, None], y, **structure)
+
+    truth = np.sqrt(2 / np.pi) * np.log(20 / 2) / (20 - 2)
+    scoring = "mean_absolute_percentage_error"
+    return Scenario(label, scoring, truth, draw, FirstColumn(), target)
 
 
 _CLOSE, _FAIR = (0.93, 0.98), (0.90, 1.0)
@@ -162,6 +189,28 @@ SCENARIOS = [
     classes(
         "accuracy 0.8; 200 rows, AR(1) ρ = 0.7", "accuracy", 200, 0.5, _GAP_80, "ar 0.7"
     ),
+    *(
+        classes(
+            f"{name}; {label}", scoring, *setting, target=_CLOSE if is_tested else None
+        )
+        for name, scoring in {
+            "specificity": "specificity",
+            "average precision": "average_precision",
+            "Brier score": "brier_score",
+            "macro F1": "f1_macro",
+        }.items()
+        for label, setting, is_tested in [
+            (_RARE, (300, 0.1, _GAP_80), True),
+            ("accuracy 0.8, 80 rows", (80, 0.5, _GAP_80), False),
+            ("accuracy 0.97, 114 rows", (114, 0.5, _GAP_97), False),
+            ("20 groups of 10", (200, 0.5, _GAP_80, "groups 20"), False),
+            ("200 rows, AR(1) ρ = 0.7", (200, 0.5, _GAP_80, "ar 0.7"), False),
+        ]
+    ),
+    percentages("MAPE; 90 rows", 90, "normal", _CLOSE),
+    percentages("MAPE; 30 rows", 30, "normal"),
+    percentages("MAPE; 20 groups of 10", 200, "groups 20"),
+    percentages("MAPE; 200 rows, AR(1) ρ = 0.7", 200, "ar 0.7"),
     regression("MSE; 90 rows", _MSE, 90, "normal", _CLOSE),
     regression("RMSE; 90 rows", "root_mean_squared_error", 90, "normal", _CLOSE),
     regression("MAE; 90 rows", "mean_absolute_error", 90, "normal", _CLOSE),

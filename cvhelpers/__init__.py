@@ -16,12 +16,13 @@ from ._display.plots import plot_curve, plot_folds, plot_grid, plot_leaderboard
 from ._display.report import Report
 from ._io.tables import read_table
 from ._scoring.compare import Comparison, compare
-from ._scoring.evaluate import Estimate, evaluate
+from ._scoring.estimate import Estimate
+from ._scoring.evaluate import evaluate
 from ._search.estimator import ModelSearchCV
 from ._search.nested import nested_cv
 from ._splitting.folds import make_folds
 from ._splitting.holdout import Split, holdout
-from ._workflow import select_model
+from ._workflow.four_steps import select_model
 
 __all__ = [
     "Comparison",

@@ -32,12 +32,12 @@ def counted(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
-def listed(names: Iterable[object]) -> str:
+def listed(names: Iterable[object], most: int = _MOST_NAMES_LISTED) -> str:
     """The first few names, quoted."""
     names = list(names)
-    text = ", ".join(repr(plain(name)) for name in names[:_MOST_NAMES_LISTED])
-    if len(names) > _MOST_NAMES_LISTED:
-        text += f" and {len(names) - _MOST_NAMES_LISTED:,} more"
+    text = ", ".join(repr(plain(name)) for name in names[:most])
+    if len(names) > most:
+        text += f" and {len(names) - most:,} more"
     return text
 
 

@@ -1,6 +1,15 @@
 import subprocess
 import sys
 
+from sklearn.base import BaseEstimator
+
+
+class NeverFitted(BaseEstimator):
+    """A candidate for calls that must be refused first. No search catches its error."""
+
+    def fit(self, X, y):
+        raise SystemExit("A model was fitted.")
+
 
 def codes(report):
     return [finding.code for finding in report.findings]

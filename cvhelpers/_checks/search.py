@@ -8,7 +8,7 @@ import numpy as np
 from .._formatting import describe_params, format_alike, listed
 from .._scoring.baseline import Baseline
 from .._scoring.compare import corrected_error
-from .._scoring.evaluate import Estimate
+from .._scoring.estimate import Estimate
 from .._search.estimator import ModelSearchCV, best_row, fold_scores_of
 from .finding import Finding
 
@@ -84,7 +84,9 @@ def _no_better_than_baseline(
         message += f" It is ahead in {(gaps > 0).sum()} of {len(gaps)} folds"
         if is_unclear:
             message += ", but they are too few or too uneven to rule out chance"
-        if fails_on_test:
+        if fails_on_test and test.is_nested:
+            message += ". It does not beat that guess in the outer folds"
+        elif fails_on_test:
             message += (
                 ". It does not beat that guess on the test set, which may be too small "
                 "or unlike the training rows"

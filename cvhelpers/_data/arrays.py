@@ -1,5 +1,6 @@
 """Operations that work alike on every kind of X and y."""
 
+from collections.abc import Hashable
 from typing import TypeAlias
 
 import narwhals.stable.v2 as nw
@@ -32,6 +33,12 @@ def as_rows(values: ArrayLike) -> Features:
 def _from_narwhals(column: nw.Series) -> np.ndarray | pd.Categorical:
     is_category = column.dtype in (nw.Categorical, nw.Enum)
     return pd.Categorical(column.to_numpy()) if is_category else column.to_numpy()
+
+
+def name_of(values: object) -> Hashable | None:
+    """The name of a Series or of a table's one column, if it has one."""
+    names = list(getattr(values, "columns", [getattr(values, "name", None)]))
+    return names[0] if names and names[0] != "" else None
 
 
 def take(values: Features, rows: np.ndarray) -> Features:

@@ -10,6 +10,10 @@ from .arrays import Features, Vector, as_rows, for_estimators, spelt_alike
 from .dates import parse_dates
 
 
+class TooFewRowsError(ValueError):
+    """The rows cannot fill a split, or give a metric its meaning."""
+
+
 class Part:
     """Some rows of a data set: the training, validation or test set.
 

@@ -1,6 +1,5 @@
 """The models that `select_model` tries when it is given none."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -24,8 +23,8 @@ from .._metrics.metric import Metric
 from .._search.candidates import Candidates
 from .._splitting.dataset import Dataset
 from .._splitting.given_folds import Folds
-from .features import choose_features, describe_retyping
-from .preprocessing import Steps, preprocessing
+from .features import describe_retyping
+from .preprocessing import Steps, describe_preprocessing, preprocessing
 from .wrappers import wrapper_for
 
 _MOST_ROWS_FOR_SVM = 5_000
@@ -47,13 +46,14 @@ class Defaults:
     """The default candidates, and all that they do beyond their usual steps."""
 
     candidates: Candidates
-    left_out: dict[Hashable, str]
+    models: dict[str, BaseEstimator]  # each one's last step, before any adjustment
+    preparation: str  # the steps before it, in words
     adjustments: list[str]
 
 
 def default_candidates(
     train: Dataset,
-    columns: list[Column],
+    used: list[Column],
     folds: Folds,
     metrics: list[Metric],
     seed: int | None,
@@ -65,12 +65,10 @@ def default_candidates(
         else _regressors(train, seed)
     )
     steps: Steps = []
-    left_out: dict[Hashable, str] = {}
     if sparse.issparse(train.X):
         del models["boosting"]  # It takes dense data only.
         scaler, adjustments = MaxAbsScaler(), []
     else:
-        used, left_out = choose_features(train, columns)
         steps, scaler = preprocessing(train, used), StandardScaler()
         adjustments = list(describe_retyping(used))
     wrapper = wrapper_for(metrics, train)
@@ -86,7 +84,11 @@ def default_candidates(
             pipeline.set_output(transform="default"),
             {f"model__{wrapper.prefix}{key}": values for key, values in grid.items()},
         )
-    return Defaults(candidates, left_out, adjustments)
+    scaled = " and ".join(name for name in models if models[name].needs_scaling)
+    how = "standardized" if steps else "divided by their largest size"
+    preparation = [*describe_preprocessing(used), f"For {scaled}, features were {how}."]
+    last_steps = {name: model.last_step for name, model in models.items()}
+    return Defaults(candidates, last_steps, " ".join(preparation), adjustments)
 
 
 def _regressors(train: Dataset, seed: int | None) -> dict[str, _Model]:

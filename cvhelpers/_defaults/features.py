@@ -2,6 +2,8 @@
 
 from collections.abc import Hashable, Iterator
 
+from scipy import sparse
+
 from .._data.columns import Column
 from .._data.numbers import is_number
 from .._data.roles import is_the_groups, is_the_target
@@ -16,6 +18,8 @@ def choose_features(
     train: Dataset, columns: list[Column]
 ) -> tuple[list[Column], dict[Hashable, str]]:
     """The usable columns, and the reason why each other one is left out."""
+    if sparse.issparse(train.X):  # It is used whole.
+        return [], {}
     _refuse_repeated_names(columns)
     left_out = {c.name: why for c in columns if (why := _why_unusable(c, train))}
     used = [column for column in columns if column.name not in left_out]

@@ -5,7 +5,7 @@ loads without this package.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from operator import attrgetter, methodcaller
 
 import numpy as np
@@ -20,6 +20,7 @@ from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, TargetEnco
 from .._data.arrays import has_mixed_names
 from .._data.columns import Column
 from .._data.dates import DAY_AND_MONTH, MONTH_AND_DAY, is_day_first, parse_dates
+from .._formatting import listed
 from .._splitting.dataset import Dataset
 
 Steps = list[tuple[str, BaseEstimator]]
@@ -67,10 +68,31 @@ def preprocessing(train: Dataset, columns: list[Column]) -> Steps:
     return steps
 
 
+def describe_preprocessing(columns: list[Column]) -> Iterator[str]:
+    """A sentence for each step that has one of these columns to work on."""
+    categories = [column for column in columns if column.kind == "category"]
+    if one_hot := [c.name for c in categories if not _has_many_levels(c)]:
+        yield f"Categories ({listed(one_hot)}) were one-hot encoded."
+    if by_target := [c.name for c in categories if _has_many_levels(c)]:
+        yield (
+            f"Categories with over {_MOST_LEVELS_FOR_ONE_HOT} values ({listed(by_target)}) "
+            "were target encoded, on 5 shuffled folds with seed 0."
+        )
+    if dates := [c.name for c in columns if c.kind == "date"]:
+        yield f"Dates ({listed(dates)}) became days since 1970, month, weekday and hour."
+    if any(c.values.dtype.kind == "m" for c in columns):
+        yield "Durations became days."
+    if len(categories) < len(columns):
+        yield "Any missing number was replaced by the median, and marked in a yes/no column."
+
+
+def _has_many_levels(column: Column) -> bool:
+    return len(column.levels) > _MOST_LEVELS_FOR_ONE_HOT
+
+
 def _shared_encoder_of(column: Column, stored_as: np.dtype) -> str:
     if column.kind == "category":
-        is_many = len(column.levels) > _MOST_LEVELS_FOR_ONE_HOT
-        return "many_levels" if is_many else "categories"
+        return "many_levels" if _has_many_levels(column) else "categories"
     if column.values.dtype.kind == "m":
         return "durations"
     # Where any object may be stored, other rows can hold a mark though these hold none.

@@ -21,6 +21,10 @@ def balanced_accuracy(y: np.ndarray, predicted: np.ndarray) -> np.ndarray:
     return recalls.mean(axis=-1)
 
 
+def specificity(y: Vector, predicted: np.ndarray, pos_label: object) -> float:
+    return float(np.mean(predicted[np.asarray(y) != pos_label] != pos_label))
+
+
 def mse(y: np.ndarray, predicted: np.ndarray) -> np.ndarray:
     return np.mean((predicted - y) ** 2, axis=-1)
 
@@ -46,7 +50,14 @@ def probability_score(
 ) -> float:
     """A scorer for a loss on probabilities, where y or the model may lack a class."""
     labels = np.union1d(model.classes_, np.asarray(y))
-    known = model.predict_proba(X)
-    proba = np.zeros((len(known), len(labels)), known.dtype)
-    proba[:, np.searchsorted(labels, model.classes_)] = known
+    proba = for_all_classes(model.predict_proba(X), model.classes_, labels)
     return -loss(y, proba, labels=labels)
+
+
+def for_all_classes(
+    proba: np.ndarray, known: np.ndarray, classes: np.ndarray
+) -> np.ndarray:
+    """Probabilities of the known classes, with zeros for the other sorted classes."""
+    whole = np.zeros((len(proba), len(classes)), proba.dtype)
+    whole[:, np.searchsorted(classes, known)] = proba
+    return whole

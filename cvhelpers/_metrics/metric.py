@@ -10,6 +10,7 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from .._data.arrays import Features, Vector
+from .._data.part import TooFewRowsError
 from .._data.task import Task
 from .._formatting import plain
 from .predictions import Predictions
@@ -18,6 +19,7 @@ Scorer = Callable[[BaseEstimator, Features, Vector], float]
 Constant = Literal[
     "prior",
     "positive",  # the rarest class, for a metric that names no positive one
+    "negative",
     "mean",
     "median",
     "midrange",
@@ -55,12 +57,15 @@ class Metric:
     name: str  # scikit-learn's, without "neg_"
     abbreviation: str = ""
     aliases: tuple[str, ...] = ()
+    meaning: str = ""  # for a reader who has not met the metric
     task: Task | None = None  # None for the user's own scorer
     sign: int = 1  # -1 where lower is better
     # The constant guesses among which is the best one for this metric.
     constants: tuple[Constant, ...] = ()
     interval: str | None = None  # a key of `_scoring.intervals.METHODS`
     needs: Literal["two rows", "two values", "every class"] | None = None
+    # Whether different models' predictions can be scored together without bias.
+    pools_well: bool = True
     domain: Domain | None = None
     formula: Callable[[np.ndarray, np.ndarray], np.ndarray] | None = None
     # For a metric with no formula. The default is scikit-learn's scorer of that name.
@@ -69,6 +74,7 @@ class Metric:
 
     # Settled for each call.
     key: str = "score"  # as the user spelt it, for cv_results_
+    own_name: str = ""  # its key in a dict of metrics
     pos_label: object = None
     reason: str = "as requested"
 
@@ -82,6 +88,11 @@ class Metric:
         """The name that people read."""
         label = self.abbreviation or self.name.replace("_", " ")
         return label if self.pos_label is None else f"{label} of {self.pos_label!r}"
+
+    @property
+    def report_key(self) -> str:
+        """Its key in ``report.scores``, which holds natural units: never "neg_"."""
+        return self.own_name or self.name
 
     @property
     def heading(self) -> str:
@@ -114,7 +125,7 @@ class Metric:
         """Refuse scored rows on which this metric has no meaning."""
         if fault := self.fault(np.asarray(y), n_classes):
             other = "mean_squared_error" if self.task == "regression" else "accuracy"
-            raise ValueError(
+            raise TooFewRowsError(
                 f"Cannot score {self.label}: {where} {fault}. Use {fix}, or else "
                 f"scoring={other!r}."
             )

@@ -3,7 +3,7 @@
 import contextlib
 import difflib
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import joblib
@@ -16,11 +16,13 @@ from .metric import Metric, Scorer
 from .predictions import given_predictions
 from .table import METRICS, SCORER_NAMES
 
-Scoring = str | Sequence[str] | Scorer | None
+Scoring = str | Scorer | Sequence[str] | Mapping[str, str | Scorer] | None
 
 # Above this share of one class, a constant guess has a flattering accuracy.
 _MOST_FOR_ACCURACY = 0.8
 _SLIP_SIMILARITY = 0.87
+# The leaderboard's own columns. In cv_results_ too, "score" is the deciding metric.
+_TAKEN_NAMES = ("model", "params", "score", "std", "note")
 
 
 def read_scoring(scoring: Scoring) -> list[Metric]:
@@ -29,10 +31,16 @@ def read_scoring(scoring: Scoring) -> list[Metric]:
         return []
     if callable(scoring):
         return [_from_scorer(scoring)]
+    if isinstance(scoring, Mapping) and scoring:
+        return [
+            _from_entry(key, entry, is_first=position == 0)
+            for position, (key, entry) in enumerate(scoring.items())
+        ]
     names = [scoring] if isinstance(scoring, str) else scoring
     if not isinstance(names, list | tuple) or {type(name) for name in names} != {str}:
         raise ValueError(
-            f"scoring={scoring!r}: give a name, a list of names or a scorer."
+            f"scoring={scoring!r}: give a name, a scorer, a list of names, or a dict "
+            "of names and scorers."
         )
     return [_from_name(name) for name in names]
 
@@ -100,6 +108,21 @@ def positive_class(classes: np.ndarray, class_sizes: np.ndarray) -> tuple[object
     return plain(rarer), "as the rarer"
 
 
+def _from_entry(key: str, entry: str | Scorer, is_first: bool) -> Metric:
+    if not isinstance(key, str) or not (isinstance(entry, str) or callable(entry)):
+        raise ValueError(
+            f"scoring holds {key!r}: {entry!r}. Give each a text as its key, and a "
+            "metric's name or a scorer as its value."
+        )
+    if key in _TAKEN_NAMES and not is_first:
+        raise ValueError(
+            f"scoring holds {key!r}, a name that the results use. Rename it."
+        )
+    metric = _from_name(entry) if isinstance(entry, str) else _from_scorer(entry)
+    metric = replace(metric, key=key, own_name=key)
+    return replace(metric, abbreviation=key) if metric.is_custom else metric
+
+
 def _from_name(key: str) -> Metric:
     name = key.removeprefix("neg_")
     if name in METRICS:
@@ -141,7 +164,7 @@ def _is_same(known: Scorer, scorer: Scorer) -> bool:
 
 
 def _check_suits(metric: Metric, classes: np.ndarray) -> None:
-    key = metric.key if metric.key != "score" else metric.name
+    key = metric.name
     if metric.task == "classification" and not len(classes):
         raise ValueError(f"{key!r} scores classes, but this is regression. Try 'r2'.")
     if metric.task == "regression" and classes.dtype.kind not in "biuf":
@@ -151,6 +174,10 @@ def _check_suits(metric: Metric, classes: np.ndarray) -> None:
             raise ValueError(
                 f"{key!r} needs two classes and y has {len(classes)}. Use {averaged!r}."
             )
+    if len(classes) > 2 and metric.name not in SCORER_NAMES:
+        raise ValueError(
+            f"{key!r} needs two classes and y has {len(classes)}. Use 'balanced_accuracy'."
+        )
 
 
 def _with_direction(metric: Metric, y: Vector, classes: np.ndarray) -> Metric:

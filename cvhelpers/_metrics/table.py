@@ -9,35 +9,52 @@ from .metric import Domain, Metric
 
 _classes = partial(Metric, task="classification", constants=("prior",))
 _positive = partial(_classes, constants=("positive",), needs="two values")
+_ranking = partial(_classes, needs="every class", pools_well=False)
 _fit = partial(Metric, task="regression", constants=("mean",), needs="two values")
 _error = partial(Metric, task="regression", sign=-1, constants=("mean",))
 _log_error = partial(_error, constants=("log mean",), domain=Domain.ABOVE_MINUS_ONE)
 
 _DESCRIBED = [
     _classes(
-        "accuracy", aliases=("acc",), interval="wilson", formula=formulas.accuracy
+        "accuracy",
+        aliases=("acc",),
+        meaning="the share of rows that were predicted right",
+        interval="wilson",
+        formula=formulas.accuracy,
     ),
     _classes(
         "balanced_accuracy",
+        meaning="the mean, over the classes, of the share that was predicted right",
         needs="two values",
         interval="wilson per class",
         formula=formulas.balanced_accuracy,
     ),
     _positive(
         "precision",
+        meaning="the share of predicted positives that are positive",
         aliases=("ppv",),
         interval="wilson on predicted positives",
         make_scorer=partial(sk.make_scorer, sk.precision_score, zero_division=0),
     ),
     _positive(
         "recall",
+        meaning="the share of positives that were found",
         aliases=("sensitivity", "tpr"),
         interval="wilson on positives",
         make_scorer=partial(sk.make_scorer, sk.recall_score),
     ),
     _positive(
+        "specificity",
+        meaning="the share of negatives that were predicted as negative",
+        aliases=("tnr",),
+        constants=("negative",),
+        interval="wilson on negatives",
+        make_scorer=partial(sk.make_scorer, formulas.specificity),
+    ),
+    _positive(
         "f1",
         "F1",
+        meaning="a mean of precision and recall, from 0 to 1",
         interval="wilson on jaccard",
         make_scorer=partial(sk.make_scorer, sk.f1_score, zero_division=0),
     ),
@@ -49,29 +66,38 @@ _DESCRIBED = [
     _positive(
         "average_precision",
         aliases=("pr_auc", "auc_pr", "auprc", "ap"),
+        meaning="the precision, averaged over the thresholds that find each positive",
+        interval="delta average precision",
         make_scorer=partial(
             sk.make_scorer,
             sk.average_precision_score,
             response_method=("decision_function", "predict_proba"),
         ),
     ),
-    _classes(
+    _ranking(
         "roc_auc",
         "AUC",
         aliases=("auroc", "auc_roc"),
+        meaning="the chance that a positive row is ranked above a negative one",
         needs="two values",
         interval="delong",
     ),
-    _classes("roc_auc_ovr", needs="every class"),
-    _classes("roc_auc_ovo", needs="every class"),
-    _classes("roc_auc_ovr_weighted", needs="every class"),
-    _classes("roc_auc_ovo_weighted", needs="every class"),
+    _ranking("roc_auc_ovr"),
+    _ranking("roc_auc_ovo"),
+    _ranking("roc_auc_ovr_weighted"),
+    _ranking("roc_auc_ovo_weighted"),
+    _classes(
+        "f1_macro",
+        meaning="the mean of each class's F1, from 0 to 1",
+        interval="delta macro f1",
+    ),
     _classes("matthews_corrcoef", aliases=("mcc",), needs="two values"),
     _classes("positive_likelihood_ratio", needs="two values"),
     _classes("negative_likelihood_ratio", sign=-1, needs="two values"),
     _classes(
         "log_loss",
         aliases=("cross_entropy",),
+        meaning="an error of the probabilities that punishes confident mistakes",
         sign=-1,
         interval="bootstrap log loss",
         scorer=partial(formulas.probability_score, sk.log_loss),
@@ -79,15 +105,24 @@ _DESCRIBED = [
     _classes(
         "brier_score",
         aliases=("brier",),
+        meaning="the mean squared error of the probabilities",
         sign=-1,
+        interval="bootstrap brier",
         scorer=partial(formulas.probability_score, sk.brier_score_loss),
     ),
     _classes("d2_log_loss_score", needs="every class"),
     _classes("d2_brier_score", needs="every class"),
-    _error("mean_squared_error", "MSE", interval="bootstrap mse", formula=formulas.mse),
+    _error(
+        "mean_squared_error",
+        "MSE",
+        meaning="the mean of the squared errors",
+        interval="bootstrap mse",
+        formula=formulas.mse,
+    ),
     _error(
         "root_mean_squared_error",
         "RMSE",
+        meaning="the typical size of an error, in the target's units",
         needs="two rows",
         interval="bootstrap rmse",
         formula=formulas.rmse,
@@ -95,6 +130,7 @@ _DESCRIBED = [
     _error(
         "mean_absolute_error",
         "MAE",
+        meaning="the mean size of an error, in the target's units",
         constants=("median",),
         interval="bootstrap mae",
         formula=formulas.mae,
@@ -104,6 +140,8 @@ _DESCRIBED = [
     _error(
         "mean_absolute_percentage_error",
         aliases=("mape",),
+        meaning="the mean size of an error, as a share of the true value: 0.1 is 10%",
+        interval="bootstrap mape",
         constants=("relative median",),
         domain=Domain.NONZERO,
     ),
@@ -112,13 +150,18 @@ _DESCRIBED = [
     _error("mean_poisson_deviance", domain=Domain.NOT_NEGATIVE),
     _error("mean_gamma_deviance", domain=Domain.POSITIVE),
     _fit(
-        "r2", "R²", aliases=("r_squared",), interval="bootstrap r2", formula=formulas.r2
+        "r2",
+        "R²",
+        aliases=("r_squared",),
+        meaning="the share of the target's variance that the predictions explain",
+        interval="bootstrap r2",
+        formula=formulas.r2,
     ),
     _fit("explained_variance"),
     _fit("d2_absolute_error_score", constants=("median",)),
 ]
 
 SCORER_NAMES = {name.removeprefix("neg_"): name for name in sk.get_scorer_names()}
-# scikit-learn's other scorers, such as f1_macro, are for classes and need nothing.
+# scikit-learn's other scorers, such as f1_micro, are for classes and need nothing.
 METRICS = {name: _classes(name) for name in SCORER_NAMES}
 METRICS |= {metric.name: metric for metric in _DESCRIBED}

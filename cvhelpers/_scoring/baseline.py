@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -13,8 +13,8 @@ from .._metrics.metric import Constant, Metric
 from .._metrics.predictions import Predictions, given_predictions
 from .._splitting.dataset import Dataset
 from .._splitting.given_folds import Fold, Folds
-from .._splitting.holdout import Split
-from .evaluate import CONFIDENCE, Estimate, estimate
+from .estimate import Estimate, without_interval
+from .held_out import HeldOut
 
 # Predicts the second side of a fold from its first side.
 Guess = Callable[[Dataset, Fold, Metric], Predictions]
@@ -30,43 +30,49 @@ class Baseline:
 
 
 def score_baseline(
-    data: Dataset, split: Split, folds: Folds, metric: Metric, random_state: int | None
+    held_out: HeldOut,
+    train: Dataset,
+    folds: Folds,
+    metric: Metric,
+    random_state: int | None,
 ) -> Baseline:
     """The best constant or, with ``time``, the last training value if that is better."""
-    train, test = split.train, split.test
+    data, held_out_folds = held_out.data, held_out.folds
     guesses: dict[str, Guess] = {"constant guess": _best_constant}
     if data.time is not None:
         guesses["last training value"] = _last_training_value
+    else:
+        # One constant for all outer folds. Each fold's own would lean away from its
+        # held-out rows, and score below chance.
+        held_out_folds = [(train.rows, held) for _, held in held_out_folds]
     # A constant has no likelihood ratio, and no insides for a user's scorer to read.
     undefined = Exception if metric.is_custom else ValueError
     baselines = []
     for name, guess in guesses.items():
         with contextlib.suppress(undefined), np.errstate(all="ignore"):
-            predictions = guess(data, (train.rows, test.rows), metric)
-            on_test = estimate(predictions, test, metric, random_state=random_state)
+            parts = [guess(data, fold, metric) for fold in held_out_folds]
+            score = replace(held_out, parts=parts).estimate(metric, random_state)
             scores = [
                 metric.score(guess(train, (known, held), metric), take(train.y, held))
                 for known, held in folds
             ]
-            baselines.append(Baseline(name, on_test, np.array(scores)))
+            baselines.append(Baseline(name, score, np.array(scores)))
     if not baselines:
-        note = "a constant guess has no such score"
-        missing = Estimate(metric.label, np.nan, np.nan, np.nan, CONFIDENCE, note)
+        missing = without_interval(metric, np.nan, "a constant guess has no such score")
         return Baseline("constant guess", missing, np.full(len(folds), np.nan))
     return max(baselines, key=lambda baseline: metric.sign * baseline.test.value)
 
 
 def score_previous_value(
-    data: Dataset, split: Split, metric: Metric, random_state: int | None
+    held_out: HeldOut, metric: Metric, random_state: int | None
 ) -> Estimate | None:
     """The score of repeating each group's previous value, which may be a test row's."""
+    data = held_out.data
     if data.time is None or metric.is_custom:
         return None
-    predictions = _previous_known_value(
-        data, (split.train.rows, split.test.rows), np.arange(len(data))
-    )
+    parts = [_previous_known_value(data, fold, data.rows) for fold in held_out.folds]
     with contextlib.suppress(ValueError):  # A metric such as a deviance refuses a zero.
-        return estimate(predictions, split.test, metric, random_state=random_state)
+        return replace(held_out, parts=parts).estimate(metric, random_state)
     return None
 
 
@@ -97,6 +103,10 @@ def _dummy(
             return DummyClassifier(
                 strategy="constant", constant=np.array([label], y.dtype)
             )
+        case "negative":
+            return DummyClassifier(
+                strategy="constant", constant=y[y != metric.pos_label][:1]
+            )
         case "mean" | "median":
             return DummyRegressor(strategy=kind)
         case "midrange":
@@ -117,17 +127,22 @@ def _last_training_value(data: Dataset, fold: Fold, metric: Metric) -> Predictio
 
 
 def _previous_known_value(data: Dataset, fold: Fold, known: np.ndarray) -> Predictions:
-    """For each held-out row, its group's latest earlier value among the known rows."""
+    """For each held-out row, its group's latest known value from before the gap."""
     train, held = fold
     is_regression = data.task == "regression"
     target = np.asarray(data.y, dtype=float) if is_regression else data.class_codes
-    rows = pd.DataFrame({"time": data.units.codes, "value": np.nan})
+    rows = pd.DataFrame({"time": data.units.codes, "value": target})
     rows["group"] = 0 if data.groups is None else encode(data.groups)
-    rows.loc[known, "value"] = target[known]
-    by_time = rows.groupby(["group", "time"])["value"]
+    by_time = rows.iloc[np.sort(known)].groupby(["time", "group"], as_index=False)[
+        "value"
+    ]
     values = by_time.mean() if is_regression else by_time.last()
-    earlier = values.groupby("group").ffill().groupby("group").shift()
-    guesses = pd.Series(earlier.to_numpy()[by_time.ngroup().to_numpy()[held]])
+    wanted = (
+        rows[["time", "group"]].iloc[held].reset_index(drop=True).sort_values("time")
+    )
+    wanted["time"] -= data.gap + 1
+    found = pd.merge_asof(wanted, values, on="time", by="group")
+    guesses = found["value"].set_axis(wanted.index).sort_index()
     # A group with no past gets the mean, or the commonest class.
     if is_regression:
         return given_predictions(

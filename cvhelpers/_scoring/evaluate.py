@@ -1,13 +1,9 @@
 """Step 4: score a model once on the test set."""
 
-from dataclasses import dataclass
-
-import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 
 from .._data.part import Part
-from .._formatting import format_alike
 from .._metrics.metric import Metric
 from .._metrics.predictions import Predictions, require_known_labels
 from .._metrics.scoring import Scoring, read_scoring
@@ -15,43 +11,8 @@ from .._search.candidates import task_of
 from .._search.estimator import ModelSearchCV, winner_of
 from .._search.problem import choose_metrics, with_task
 from .._splitting.dataset import Dataset
-from .intervals import interval
-from .intervals.sample import NoInterval
+from .estimate import CONFIDENCE, Estimate, estimate
 from .reuse import record_use
-
-CONFIDENCE = 0.95
-
-
-@dataclass(frozen=True, repr=False)
-class Estimate:
-    """A score in natural units, with its confidence interval.
-
-    Attributes
-    ----------
-    metric : str
-        The name of the metric, such as ``"RMSE"``.
-    value : float
-        The score. Errors are positive.
-    low, high : float
-        The ends of the interval, or NaN where no honest one can be given.
-    confidence : float
-        The level of the interval.
-    note : str
-        How the interval was made, or why there is none.
-    """
-
-    metric: str
-    value: float
-    low: float
-    high: float
-    confidence: float
-    note: str
-
-    def __repr__(self) -> str:
-        value, low, high = format_alike(self.value, self.low, self.high)
-        if np.isnan(self.low):
-            return f"{self.metric} {value} ({self.note})"
-        return f"{self.metric} {value} ({100 * self.confidence:g}% interval {low} to {high})"
 
 
 def evaluate(
@@ -76,8 +37,9 @@ def evaluate(
         A fitted `ModelSearchCV` brings its own metric.
     part : Part
         ``split.test``, or ``Part(X_test, y_test)`` for a test set made elsewhere.
-    scoring : str, list of str or scorer, optional
-        scikit-learn's names, with or without ``neg_``; the first of a list is scored.
+    scoring : str, scorer, list of str or dict, optional
+        scikit-learn's names, with or without ``neg_``, and ``"specificity"``. Of
+        several, the first is scored.
         The default is a search's own metric. For another model it is RMSE, or
         accuracy, or balanced accuracy where guessing the commonest class would score
         over 80% on the split's training rows.
@@ -118,49 +80,17 @@ def evaluate(
         part = with_task(part, task_of(fitted), read_scoring(scoring), role="test")
     metric = _metric_for(model, part, scoring, pos_label)
     check_held_out(part, metric, "this part", "more rows")
-    return score_once(fitted, part, metric, confidence, random_state)[0]
+    predictions = Predictions(fitted, part.features)
+    score = estimate(predictions, part, metric, confidence, random_state)
+    if part.role == "test":
+        record_use(part, predictions, stacklevel=2)
+    return score
 
 
 def check_held_out(part: Dataset, metric: Metric, where: str, fix: str) -> None:
     """Refuse held-out rows on which the metric has no meaning."""
     metric.check_target(part.y)
     metric.check_rows(part.y, len((part.train or part).classes), where, fix)
-
-
-def score_once(
-    model: BaseEstimator,
-    part: Dataset,
-    metric: Metric,
-    confidence: float = CONFIDENCE,
-    random_state: int | None = 0,
-) -> tuple[Estimate, int]:
-    """The model's score, and how many models these rows have now been a test set for."""
-    predictions = Predictions(model, part.features)
-    score = estimate(predictions, part, metric, confidence, random_state)
-    return score, record_use(part, predictions) if part.role == "test" else 0
-
-
-def estimate(
-    predictions: Predictions,
-    part: Dataset,
-    metric: Metric,
-    confidence: float = CONFIDENCE,
-    random_state: int | None = 0,
-) -> Estimate:
-    """The score of some predictions, with its interval or the reason for none."""
-    value = metric.sign * metric.score(predictions, part.y)
-    if not np.isfinite(value):
-        raise ValueError(
-            f"The {metric.label} is {value}. Check the model's predictions."
-        )
-    try:
-        low, high, method = interval(
-            metric, predictions, part, confidence, random_state
-        )
-        low, high, note = min(low, value), max(high, value), f"interval by {method}"
-    except NoInterval as reason:
-        low, high, note = np.nan, np.nan, f"no interval: {reason}"
-    return Estimate(metric.label, value, low, high, confidence, note)
 
 
 def _metric_for(

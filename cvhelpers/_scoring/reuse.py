@@ -32,7 +32,7 @@ class _TestSet:
 TEST_SETS: deque[_TestSet] = deque(maxlen=_MOST_REMEMBERED)
 
 
-def record_use(test: Part, predictions: Predictions) -> int:
+def record_use(test: Part, predictions: Predictions, stacklevel: int) -> int:
     """Warn if the test set has scored another model; return how many it has scored."""
     models = _look_up(test).models
     if isinstance(predictions.model, DummyClassifier | DummyRegressor):
@@ -52,7 +52,7 @@ def record_use(test: Part, predictions: Predictions) -> int:
             "This test set has already scored a different model. Choosing between "
             "models by their test scores makes the winner's score too good. Compare "
             "them by cross-validation on the training set.",
-            stacklevel=4,
+            stacklevel=stacklevel + 1,
         )
     models.append(outputs)
     return len(models)

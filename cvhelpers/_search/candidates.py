@@ -1,18 +1,21 @@
 """Expand candidates and their grids into the settings to be scored."""
 
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from sklearn.base import BaseEstimator
-from sklearn.model_selection import ParameterGrid
+from sklearn.model_selection import ParameterGrid, ParameterSampler
 from sklearn.utils import get_tags
 
 from .._data.task import Task
 from .family import Family, Params, build, is_plain_pipeline
 from .shortcuts import SWEPT_PARAMETERS
 
-Grid: TypeAlias = Mapping[str, Sequence] | Sequence[Mapping[str, Sequence]]
+Grid: TypeAlias = (
+    Mapping[str, Sequence] | Sequence[Mapping[str, Sequence]] | ParameterSampler
+)
 Candidates: TypeAlias = Mapping[str, BaseEstimator | tuple[BaseEstimator, Grid]]
 
 _TASKS: dict[str, Task] = {"classifier": "classification", "regressor": "regression"}
@@ -30,6 +33,7 @@ class SearchSpace:
     """Everything that a search tries."""
 
     estimators: dict[str, BaseEstimator]
+    grids: dict[str, Grid]
     settings: list[Setting]  # in the order of cv_results_
     families: list[Family]
     task: Task | None  # None if no candidate says what it is made for
@@ -42,13 +46,14 @@ def expand(candidates: Candidates) -> SearchSpace:
     families: list[Family] = []
     for name, (estimator, grid) in pairs.items():
         try:
-            points = list(ParameterGrid(grid))
+            points = _points(grid)
             families += _families(name, estimator, points, first_row=len(settings))
         except (TypeError, ValueError) as error:
             raise ValueError(f"Candidate {name!r}: {error}") from error
         settings += [Setting(name, params) for params in points]
     estimators = {name: estimator for name, (estimator, _) in pairs.items()}
-    return SearchSpace(estimators, settings, families, _shared_task(families))
+    grids = {name: grid for name, (_, grid) in pairs.items()}
+    return SearchSpace(estimators, grids, settings, families, _shared_task(families))
 
 
 def read_candidates(candidates: Candidates) -> dict[str, tuple[BaseEstimator, Grid]]:
@@ -66,7 +71,8 @@ def read_candidates(candidates: Candidates) -> dict[str, tuple[BaseEstimator, Gr
                 f"Candidate {name!r} must be an estimator, such as Ridge(), or an "
                 f"(estimator, grid) pair, not {entry!r}."
             )
-        pairs[name] = (pair[0], pair[1] or {})
+        is_sampler = isinstance(pair[1], ParameterSampler)
+        pairs[name] = (pair[0], pair[1] if is_sampler else pair[1] or {})
     return pairs
 
 
@@ -75,6 +81,31 @@ def task_of(model: BaseEstimator) -> Task | None:
     if not hasattr(model, "__sklearn_tags__"):
         return None
     return _TASKS.get(get_tags(model).estimator_type)
+
+
+def parts_of(grid: Grid) -> list[Mapping]:
+    """The dicts of values or distributions that make up a grid or a sampler."""
+    given = grid.param_distributions if isinstance(grid, ParameterSampler) else grid
+    return [given] if isinstance(given, Mapping) else list(given)
+
+
+def _points(grid: Grid) -> list[Params]:
+    if isinstance(grid, ParameterSampler):
+        if grid.n_iter < 1:
+            raise ValueError(
+                f"its sampler has n_iter={grid.n_iter}. Give it 1 or more."
+            )
+        return list(deepcopy(grid))  # Drawing would advance the user's generator.
+    for part in parts_of(grid):
+        for key, values in part.items() if isinstance(part, Mapping) else ():
+            tried = values if isinstance(values, list | tuple) else [values]
+            if any(hasattr(value, "rvs") for value in tried):
+                raise ValueError(
+                    f"{key!r} is a distribution, but a grid takes lists. For a random "
+                    f"search, pass ParameterSampler({{{key!r}: distribution}}, n_iter=20, "
+                    "random_state=0) as the grid. It is in sklearn.model_selection."
+                )
+    return list(ParameterGrid(grid))
 
 
 def _families(

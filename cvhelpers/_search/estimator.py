@@ -1,7 +1,7 @@
 """`ModelSearchCV`: cross-validate the candidates, and refit the winner."""
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from copy import deepcopy
 from typing import Self
 
@@ -50,14 +50,16 @@ class ModelSearchCV(MetaEstimatorMixin, BaseEstimator):
     ----------
     candidates : dict
         ``{name: estimator}`` or ``{name: (estimator, grid)}``, where a grid is what
-        ``GridSearchCV`` takes. A tie goes to the one listed first.
+        ``GridSearchCV`` takes, or a ``ParameterSampler`` for a random search. A tie
+        goes to the one listed first.
     cv : int, splitter or list of folds
         A number of folds is shuffled, and stratified for classes. It follows the
-        ``groups`` or ``time`` passed to ``fit``. A splitter or a list is used as
-        given, but refused if it breaks them, or if a fold that does not move forward
+        ``groups``, ``time`` and ``gap`` passed to ``fit``. A splitter or a list is used
+        as given, but refused if it breaks them, or if a fold that does not move forward
         validates on a class that its training rows lack.
-    scoring : str, list of str or scorer, optional
-        scikit-learn's names, with or without ``neg_``; the first of a list decides.
+    scoring : str, scorer, list of str or dict, optional
+        scikit-learn's names, with or without ``neg_``, and ``"specificity"``. A dict
+        maps your own names to those or to scorers. The first of several decides.
         The default is RMSE (MSE on one-row folds), or accuracy, or balanced accuracy
         where guessing the commonest class would score over 80%.
     pos_label : label, optional
@@ -133,12 +135,17 @@ class ModelSearchCV(MetaEstimatorMixin, BaseEstimator):
         y: ArrayLike,
         groups: ArrayLike | None = None,
         time: ArrayLike | None = None,
+        gap: int = 0,
     ) -> Self:
-        """Run the search on a training set; ``groups`` and ``time`` shape the folds."""
+        """Run the search on a training set.
+
+        ``groups``, ``time`` and ``gap`` shape the folds, as in :func:`make_folds`.
+        """
         space, requested = expand(self.candidates), read_scoring(self.scoring)
-        train = with_task(Part(X, y, groups, time), space.task, requested)
+        train = with_task(Part(X, y, groups, time), space.task, requested, gap=gap)
         folds = draw_folds(train, self.cv, self.random_state)
         metrics = choose_metrics(requested, train, folds, self.pos_label)
+        check_folds(metrics, train, folds)
         fit_search(self, space, train, folds, metrics)
         return self
 
@@ -230,18 +237,17 @@ def fit_search(
     folds: Folds,
     metrics: list[Metric],
 ) -> None:
-    """`ModelSearchCV.fit`, once the task, the folds and the metrics are decided."""
+    """`ModelSearchCV.fit`, once the task, the folds and the metrics are checked."""
     if not (callable(search.refit) or search.refit in (True, False)):
         raise ValueError(
             f"refit={search.refit!r}: give True, False or a callable. "
             "The first metric in scoring picks the winner."
         )
-    check_folds(metrics, train, folds)
     X, y = train.features, train.y
     scores, failures = score_families(
         space.families, X, y, folds, metrics, search.n_jobs
     )
-    named = metrics if isinstance(search.scoring, list | tuple) else []
+    named = metrics if isinstance(search.scoring, list | tuple | Mapping) else []
     results = tabulate(space.settings, scores, named)
     best = pick_winner(results, failures, search.refit)
 

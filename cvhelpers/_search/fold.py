@@ -104,7 +104,8 @@ def _score(
     stage: _Stage, family: Family, model: BaseEstimator, metrics: list[Metric]
 ) -> list[float] | str:
     predictions = Predictions(model, stage.X_validation)
-    if metrics[0].is_custom and family.steps[-1] is not family.model:
+    has_own_scorer = any(metric.is_custom for metric in metrics)
+    if has_own_scorer and family.steps[-1] is not family.model:
         pipeline = _assemble(family, [*stage.fitted, model])
         predictions = Predictions(pipeline, stage.X_validation_raw)
     scores = [metric.score(predictions, stage.y_validation) for metric in metrics]

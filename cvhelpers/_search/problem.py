@@ -16,12 +16,13 @@ def with_task(
     requested: list[Metric],
     task: Task | None = None,
     role: Role = "all",
+    gap: int = 0,
 ) -> Dataset:
     """Take the task from ``task`` or the models, else the metric, else the target."""
     if task and models_task and task != models_task:
         raise ValueError(f"task={task!r}, but the candidates are for {models_task}.")
-    metrics_task = requested[0].task if requested else None
-    return Dataset(part, task or models_task or metrics_task, role)
+    metrics_task = next((metric.task for metric in requested if metric.task), None)
+    return Dataset(part, task or models_task or metrics_task, role, gap)
 
 
 def choose_metrics(

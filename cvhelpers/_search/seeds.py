@@ -1,6 +1,7 @@
 """Find the candidates whose scores can change from one run to the next."""
 
 from sklearn.base import BaseEstimator
+from sklearn.model_selection import ParameterSampler
 
 from .candidates import SearchSpace
 
@@ -27,6 +28,11 @@ def unseeded_candidates(space: SearchSpace) -> list[str]:
         family.name
         for family in space.families
         if any(map(_is_unseeded, [family.model, *family.model.get_params().values()]))
+    ]
+    names += [
+        name
+        for name, grid in space.grids.items()
+        if isinstance(grid, ParameterSampler) and grid.random_state is None
     ]
     return list(dict.fromkeys(names))
 

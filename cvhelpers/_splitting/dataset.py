@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Integral
 from typing import Literal
 
 import numpy as np
@@ -41,14 +42,17 @@ class Units:
 
 
 class Dataset(Part):
-    """A checked `Part` with its task. Its subsets inherit the task and the units."""
+    """A checked `Part` with its task. Its subsets inherit the task, units and gap."""
 
-    def __init__(self, part: Part, task: Task | None, role: Role = "all") -> None:
+    def __init__(
+        self, part: Part, task: Task | None, role: Role = "all", gap: int = 0
+    ) -> None:
         self.X, self.y, self.groups, self.time = part.X, part.y, part.groups, part.time
         self.rows, self.role = np.arange(len(part)), role
         self.is_task_inferred = task is None
         self.task = infer_task(self.y) if task is None else task
         check_task(self.y, self.task)
+        self.gap = _checked_gap(gap, part)
         # For held-out rows, the training set: it settles the default metric.
         self.train: Dataset | None = None
 
@@ -92,5 +96,24 @@ class Dataset(Part):
         part.time = None if self.time is None else take(self.time, rows)
         part.rows, part.role, part.train = rows, role, None
         part.task, part.is_task_inferred = self.task, self.is_task_inferred
-        part.units = self.units.take(rows)
+        part.units, part.gap = self.units.take(rows), self.gap
         return part
+
+    def before_gap(self, rows: np.ndarray, held: np.ndarray) -> np.ndarray:
+        """Those of ``rows`` that lie over ``gap`` times before the held-out rows."""
+        times = self.units.codes
+        return rows[times[rows] < times[held].min() - self.gap]
+
+
+def _checked_gap(gap: int, part: Part) -> int:
+    if not isinstance(gap, Integral) or isinstance(gap, bool) or gap < 0:
+        raise ValueError(
+            f"gap={gap!r}: give the number of distinct times to leave out, a whole "
+            "number of 0 or more. For 30 days of daily rows, that is gap=30."
+        )
+    if gap and part.time is None:
+        raise ValueError(
+            f"gap={gap} counts times, but there are none. Pass time=, such as "
+            "time=range(len(X)) for rows in order, or leave gap out."
+        )
+    return int(gap)

@@ -15,6 +15,9 @@ from .given_folds import CV, Folds, given_folds
 from .periods import cut_in_time
 from .requirements import require_classes, require_two_classes, require_units
 
+_OUTER_FOLDS, _OUTER_FORWARD_FOLDS = 10, 5
+_FEWEST_UNITS_TO_NEST = 3  # to train, to choose and to score
+
 
 def make_folds(
     X: ArrayLike,
@@ -23,6 +26,7 @@ def make_folds(
     *,
     groups: ArrayLike | None = None,
     time: ArrayLike | None = None,
+    gap: int = 0,
     task: Task | None = None,
     random_state: int | None = 0,
 ) -> Folds:
@@ -35,13 +39,16 @@ def make_folds(
     cv : int, splitter or list of folds
         A number of folds is shuffled, and stratified for classes; with ``time`` the
         folds move forward. A splitter or a list is used as given, but refused if it
-        breaks the ``groups`` or ``time`` passed with it, or if a fold that does
-        not move forward validates on a class that its training rows lack.
+        breaks the ``groups``, ``time`` or ``gap`` passed with it, or if a fold that
+        does not move forward validates on a class that its training rows lack.
     groups : one value per row, optional
         Rows of one group stay on one side of every fold.
     time : one value per row, optional
         Training rows are strictly earlier than validation rows. With ``groups`` as
         well, time sets the cut and a group may be on both sides.
+    gap : int
+        With ``time``, the number of distinct times to leave out before each validation fold.
+        Use it when a forecast is made that far ahead, or answers arrive that late.
     task : {"classification", "regression"}, optional
         By default text, booleans, categories and whole numbers with at most 10
         distinct values are classes.
@@ -59,7 +66,8 @@ def make_folds(
     >>> make_folds([[0]] * 6, [0.5, 1, 2, 3, 4, 5], cv=2, time=days)
     [(array([2, 3]), array([4, 5])), (array([2, 3, 4, 5]), array([0, 1]))]
     """
-    return draw_folds(Dataset(Part(X, y, groups, time), task), cv, random_state)
+    data = Dataset(Part(X, y, groups, time), task, gap=gap)
+    return draw_folds(data, cv, random_state)
 
 
 def draw_folds(data: Dataset, cv: CV, random_state: int | None) -> Folds:
@@ -70,7 +78,11 @@ def draw_folds(data: Dataset, cv: CV, random_state: int | None) -> Folds:
     n_folds, fix = int(cv), f"Use fewer than cv={cv}."
     if data.units.kind == "times":
         require_units(data, n_folds + 1, fix)
-        return _forward_folds(data, n_folds)
+        # TimeSeriesSplit's size, unless the gap would then take most of the first block.
+        size = min(
+            len(data) / (n_folds + 1), _n_rows_beside_gap(data) / (n_folds + 0.5)
+        )
+        return _forward_folds(data, n_folds, size)
     require_units(data, n_folds, fix)
     folds = _shuffled_folds(data, n_folds, random_state)
     for number, (train, _) in enumerate(folds, start=1):
@@ -78,16 +90,35 @@ def draw_folds(data: Dataset, cv: CV, random_state: int | None) -> Folds:
     return folds
 
 
-def _forward_folds(data: Dataset, n_folds: int) -> Folds:
-    """``TimeSeriesSplit``'s folds, with each cut moved to fall between two times."""
-    size = max(1, len(data) // (n_folds + 1))
-    order = np.argsort(data.units.codes, kind="stable")
-    ends = len(data) - size * np.arange(n_folds, 0, -1)
-    period = cut_in_time(data.units.codes, ends)[order]
-    if len(data.classes) and np.ptp(data.class_codes[order[period == 0]]) == 0:
+def draw_outer_folds(data: Dataset, random_state: int | None) -> Folds:
+    """The folds that stand in for a test set. Each must leave room for a search."""
+    require_two_classes(data)
+    require_units(data, _FEWEST_UNITS_TO_NEST, "Collect more data.")
+    if data.units.kind != "times":
+        return draw_folds(data, min(_OUTER_FOLDS, len(data.units)), random_state)
+    # Only the later half is scored: a search on the first few rows would say little.
+    n_folds = max(1, min(_OUTER_FORWARD_FOLDS, (len(data.units) - data.gap) // 2))
+    return _forward_folds(data, n_folds, _n_rows_beside_gap(data) / (2 * n_folds))
+
+
+def _n_rows_beside_gap(data: Dataset) -> float:
+    return len(data) * (1 - data.gap / len(data.units))
+
+
+def _forward_folds(data: Dataset, n_folds: int, size: float) -> Folds:
+    """Validate on the last blocks of about ``size`` rows, cut between two times."""
+    times = data.units.codes
+    order = np.argsort(times, kind="stable")
+    ends = len(data) - max(1, int(size)) * np.arange(n_folds, 0, -1)
+    # Counting the first times as one keeps the first cut beyond the gap.
+    period = cut_in_time(np.maximum(times - data.gap, 0), ends)[order]
+    blocks = [order[period == k] for k in range(1, n_folds + 1)]
+    folds = [(data.before_gap(order, block), block) for block in blocks]
+    first = folds[0][0]
+    if len(data.classes) and np.ptp(data.class_codes[first]) == 0:
         where = "the rows that fold 1 trains on"
-        require_classes(data, order[period == 0], where, "use fewer folds")
-    return [(order[period < k], order[period == k]) for k in range(1, n_folds + 1)]
+        require_classes(data, first, where, "use fewer folds")
+    return folds
 
 
 def _shuffled_folds(data: Dataset, n_folds: int, random_state: int | None) -> Folds:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.model_selection import BaseCrossValidator
 
-from .._formatting import listed, plain
+from .._formatting import counted, listed, plain
 from .dataset import Dataset
 
 Fold = tuple[np.ndarray, np.ndarray]
@@ -64,9 +64,27 @@ def refuse_folds_by_order(data: Dataset, folds: Folds) -> None:
     is_in_blocks = all(np.ptp(held) + 1 == len(held) > 1 for _, held in folds)
     if (is_in_blocks and data.groups is None) or is_forward(data, folds):
         raise ValueError(
-            "cv cuts the rows by their order, but select_model shuffles them to make the "
-            "test set. If the order is that of time, pass time=, such as "
+            "cv cuts the rows by their order, but select_model holds rows out at "
+            "random. If the order is that of time, pass time=, such as "
             "time=range(len(X)). If it means nothing, pass a number, such as cv=5."
+        )
+
+
+def gap_of(data: Dataset, folds: Folds) -> int:
+    """The number of times that every fold leaves out before its validation rows."""
+    if data.time is None:
+        return 0
+    times = data.units.codes
+    return int(min(times[held].min() - times[train].max() for train, held in folds)) - 1
+
+
+def refuse_wider_gap(data: Dataset, folds: Folds, gap: int, scored_on: str) -> None:
+    """Refuse folds that wait longer than the rows which give the reported score."""
+    if (wider := gap_of(data, folds)) > gap:
+        raise ValueError(
+            f"cv leaves a gap of {counted(wider, 'time')} before each validation fold, "
+            f"but the gap before {scored_on} is {gap}. The score would be for an easier "
+            f"forecast. Pass gap={wider} as well."
         )
 
 
@@ -91,8 +109,14 @@ def _are_positions(side: np.ndarray, n_rows: int) -> bool:
 def _time_fault(data: Dataset, train: np.ndarray, validation: np.ndarray) -> str:
     codes = data.units.codes
     last, first = train[codes[train].argmax()], validation[codes[validation].argmin()]
-    if codes[last] < codes[first]:
+    n_between = codes[first] - codes[last] - 1
+    if n_between >= data.gap:
         return ""
+    if n_between >= 0:
+        return (
+            f"leaves {counted(n_between, 'time')} out before its validation rows, but "
+            f"gap={data.gap}. Pass a number of folds, such as cv=5, which keeps the gap."
+        )
     times = np.asarray(data.time)
     return (
         f"trains on times up to {times[last]} but validates from {times[first]}. Pass a "

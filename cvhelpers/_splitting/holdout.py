@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from itertools import pairwise
 from numbers import Real
 
 import numpy as np
@@ -9,8 +10,9 @@ from numpy.typing import ArrayLike
 from sklearn.model_selection import train_test_split
 from sklearn.utils import check_random_state
 
-from .._data.part import Part
+from .._data.part import Part, TooFewRowsError
 from .._data.task import Task
+from .._formatting import counted
 from .dataset import Dataset, Role
 from .deal import deal_groups
 from .periods import cut_in_time
@@ -50,6 +52,7 @@ def holdout(
     validation_size: float | None = None,
     groups: ArrayLike | None = None,
     time: ArrayLike | None = None,
+    gap: int = 0,
     task: Task | None = None,
     random_state: int | None = 0,
 ) -> Split:
@@ -70,6 +73,9 @@ def holdout(
     time : one value per row, optional
         Training rows are strictly earlier than held-out rows. With ``groups`` as
         well, time sets the cut and a group may be on both sides.
+    gap : int
+        With ``time``, the number of distinct times to leave out before each held-out set.
+        Use it when a forecast is made that far ahead, or answers arrive that late.
     task : {"classification", "regression"}, optional
         By default text, booleans, categories and whole numbers with at most 10
         distinct values are classes.
@@ -86,8 +92,13 @@ def holdout(
     >>> holdout(*load_diabetes(return_X_y=True))
     Split(train=Part(353 rows), validation=None, test=Part(89 rows))
     """
-    data = Dataset(Part(X, y, groups, time), task)
-    return set_aside(data, test_size, validation_size, random_state)
+    data = Dataset(Part(X, y, groups, time), task, gap=gap)
+    try:
+        return set_aside(data, test_size, validation_size, random_state)
+    except TooFewRowsError as error:
+        raise ValueError(
+            f"{error} To do without a test set, try select_model(X, y, test_size=None)."
+        ) from None
 
 
 def set_aside(
@@ -103,6 +114,8 @@ def set_aside(
     rows = dict(
         zip(shares, _divide(data, [*shares.values()], random_state), strict=True)
     )
+    if data.gap:
+        rows = _with_gaps(data, rows)
     for role in rows:
         # In time, a class may die out. It is only a new one that cannot be predicted.
         if role == "training" or data.units.kind != "times":
@@ -113,7 +126,15 @@ def set_aside(
     train = parts.pop("training")
     for part in parts.values():
         part.train = train
-    return Split(train, parts.get("validation"), parts["test"], _describe(data))
+    method = describe_rule(data)
+    if data.gap:
+        n_unused = len(data) - sum(map(len, rows.values()))
+        where = "each held-out set" if "validation" in rows else "the test set"
+        method += (
+            f" A gap of {counted(data.gap, 'time')} before {where} leaves "
+            f"{counted(n_unused, 'row')} unused."
+        )
+    return Split(train, parts.get("validation"), parts["test"], method)
 
 
 def _shares(test_size: float, validation_size: float | None) -> dict[Role, float]:
@@ -123,7 +144,8 @@ def _shares(test_size: float, validation_size: float | None) -> dict[Role, float
     for role, size in held_out.items():
         if not isinstance(size, Real) or not 0 < size < 1:
             raise ValueError(
-                f"{role}_size={size!r}: give a share of the rows, such as 0.2."
+                f"{role}_size={size!r}: give a share of the rows, such as 0.2. For no "
+                "test set at all, use select_model(X, y, test_size=None)."
             )
     if sum(held_out.values()) >= 1:
         raise ValueError("test_size and validation_size leave no rows for training.")
@@ -166,7 +188,7 @@ def _divide_plain_rows(
                     data, int(counts.argmin()), "every set", "change the sizes"
                 )
         elif not n_smaller:
-            raise ValueError(
+            raise TooFewRowsError(
                 f"Too few rows: {len(data)} cannot fill every set. Change the sizes or "
                 "collect more data."
             )
@@ -180,7 +202,22 @@ def _divide_plain_rows(
     return [*parts, rest]
 
 
-def _describe(data: Dataset) -> str:
+def _with_gaps(data: Dataset, rows: dict[Role, np.ndarray]) -> dict[Role, np.ndarray]:
+    """Take the gap from the end of each set that another one follows."""
+    kept = dict(rows)
+    for role, following in pairwise(rows):
+        kept[role] = data.before_gap(rows[role], rows[following])
+        if not len(kept[role]):
+            n_times = len(np.unique(data.units.codes[rows[role]]))
+            raise TooFewRowsError(
+                f"gap={data.gap} leaves no {role} rows: they span only "
+                f"{counted(n_times, 'time')}. Use a smaller gap, or change the sizes."
+            )
+    return kept
+
+
+def describe_rule(data: Dataset) -> str:
+    """How these rows are divided and why, in words."""
     if data.units.kind == "times":
         text = "Rows were cut in time order, so that every score is for a forecast."
         if data.groups is not None:

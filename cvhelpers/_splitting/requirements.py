@@ -4,6 +4,7 @@ from typing import NoReturn
 
 import numpy as np
 
+from .._data.part import TooFewRowsError
 from .._formatting import counted, plain
 from .dataset import Dataset
 
@@ -21,11 +22,18 @@ def require_two_classes(data: Dataset) -> None:
 
 
 def require_units(data: Dataset, n_parts: int, fix: str) -> None:
-    """Refuse to make more parts than there are units."""
-    if len(data.units) < n_parts:
-        raise ValueError(
+    """Refuse to make more parts than there are units, beside those of the gap."""
+    n_spare = len(data.units) - n_parts
+    if n_spare < 0:
+        raise TooFewRowsError(
             f"Too few {data.units.kind}: this split needs {n_parts}, and the "
             f"{_rows(data)} have {len(data.units)} (n_samples={len(data)}). {fix}"
+        )
+    if n_spare < data.gap:
+        raise TooFewRowsError(
+            f"gap={data.gap} leaves no rows to train on: this split needs {n_parts} "
+            f"times beside the gap, and the {_rows(data)} have {len(data.units)} in all. "
+            f"Use a smaller gap; it counts distinct times, not rows. {fix}"
         )
 
 
@@ -57,7 +65,7 @@ def refuse_class(data: Dataset, code: int, where: str, fix: str = "") -> NoRetur
         remedies += (
             ". If those identical rows are not copies, pass groups=range(len(X))"
         )
-    raise ValueError(
+    raise TooFewRowsError(
         f"Class {label!r} has {size} and cannot reach {where}. To fix this, {remedies}. "
         "If y is a quantity, pass task='regression' or use regressors."
     )

@@ -113,7 +113,7 @@ def test_oversampling_inside_the_folds_gives_the_true_score():
 
 def test_a_model_far_ahead_of_the_baseline_is_not_called_useless():
     outputs = " ".join(read(10)[1].split())
-    assert "Test score: RMSE" in outputs and "of no use" not in outputs
+    assert "with RMSE" in outputs and "of no use" not in outputs
 
 
 def test_the_opening_example_of_the_winners_curse_is_typical():

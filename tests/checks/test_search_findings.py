@@ -81,7 +81,7 @@ def test_the_report_says_which_candidates_have_no_seed(model, is_unseeded, diabe
 
 def test_a_run_without_a_seed_says_so(diabetes):
     report = cvh.select_model(*diabetes, {"m": Ridge()}, random_state=None)
-    assert "(no seed)" in report.method and "None" not in report.method
+    assert "We set no seed" in report.method and "None" not in report.method
 
 
 def test_free_text_that_the_users_pipeline_reads_is_no_finding(rng):

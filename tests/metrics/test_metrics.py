@@ -42,7 +42,10 @@ def test_names_work_with_or_without_neg(name, X):
         ("MAPE", "Did you mean 'mean_absolute_percentage_error'"),
         ("rmsle", "Did you mean 'root_mean_squared_log_error'"),
         ("f1_score", "Did you mean 'f1'"),
-        ("specificity", "^Unknown metric 'specificity'. Use a name"),
+        ("TNR", "Did you mean 'specificity'"),
+        ({}, "a dict of names and scorers"),
+        ({"a": 3}, "scoring holds 'a': 3"),
+        ({"a": "r2", "score": "max_error"}, "'score', a name that the results use"),
         ("smape", "^Unknown metric 'smape'. Use a name"),
         ("accuracy", "this is regression"),
         (
@@ -134,8 +137,9 @@ def test_the_default_metric(y, cv, label, X):
 
 
 def test_the_table_agrees_with_scikit_learn():
-    assert METRICS.keys() == SCORER_NAMES.keys()
-    for name, metric in METRICS.items():
+    assert METRICS.keys() == {*SCORER_NAMES, "specificity"}
+    for name in SCORER_NAMES:
+        metric = METRICS[name]
         assert (metric.sign == -1) == SCORER_NAMES[name].startswith("neg_"), name
         function = (
             repr(metrics.get_scorer(SCORER_NAMES[name])).split("(")[1].split(",")[0]

@@ -17,12 +17,16 @@ FOR_CLASSES = [
     "f1",
     "roc_auc",
     "log_loss",
+    "average_precision",
+    "brier_score",
+    "f1_macro",
 ]
 FOR_NUMBERS = [
     "mean_squared_error",
     "root_mean_squared_error",
     "mean_absolute_error",
     "r2",
+    "mean_absolute_percentage_error",
 ]
 
 
@@ -42,7 +46,8 @@ def test_the_value_is_scikit_learns_from_one_prediction(scoring, monkeypatch):
     model, part = scored(scoring, 200)
     name = scoring if scoring in get_scorer_names() else f"neg_{scoring}"
     expected = get_scorer(name)(model, part.X, part.y) * (1 if name == scoring else -1)
-    method = "predict_proba" if scoring in ("roc_auc", "log_loss") else "predict"
+    for_probabilities = "roc_auc", "log_loss", "average_precision", "brier_score"
+    method = "predict_proba" if scoring in for_probabilities else "predict"
     calls, predict = [], getattr(type(model), method)
     monkeypatch.setattr(type(model), method, lambda *a: calls.append(1) or predict(*a))
     wide = cvh.evaluate(model, part, scoring=scoring)

@@ -156,19 +156,27 @@ def tables(draw):
         name: rng.integers(draw(st.integers(1, 30)), size=len(origin)) ** 2 // 20
         for name in draw(st.sets(st.sampled_from(["groups", "time"])))
     }
+    if "time" in declared:  # The times repeat, at uneven distances.
+        declared["gap"] = draw(st.integers(0, 4))
     return rng.normal(size=(n_distinct, 6))[origin], y[origin], declared, origin
+
+
+def times_between(earlier, later, declared):
+    time = declared["time"]
+    return set(time[(time[earlier].max() < time) & (time < time[later].min())])
 
 
 def assert_kept_apart(earlier, later, declared, origin):
     assert len(earlier) and len(later) and not set(earlier) & set(later)
     if "time" in declared:
         assert declared["time"][earlier].max() < declared["time"][later].min()
+        assert len(times_between(earlier, later, declared)) >= declared["gap"]
     else:
         units = declared.get("groups", origin)
         assert not set(units[earlier]) & set(units[later])
 
 
-CAUSES = ("Too few", "Class ", "y has ")
+CAUSES = ("Too few", "Class ", "y has ", "gap=")
 
 
 @settings(max_examples=300)
@@ -198,7 +206,13 @@ def test_any_holdout_is_sound_or_refused(table, test_size, validation_size, seed
     except ValueError as error:
         assert str(error).startswith(CAUSES)
         return
-    assert sorted(sum(rows, [])) == list(range(len(y)))
+    unused = []
+    if "time" in declared:
+        for earlier, later in itertools.pairwise(rows):
+            gap = times_between(earlier, later, declared)
+            assert len(gap) == declared["gap"]
+            unused += [row for row, time in enumerate(declared["time"]) if time in gap]
+    assert sorted(sum(rows, unused)) == list(range(len(y)))
     for earlier, later in itertools.combinations(rows, 2):
         assert_kept_apart(earlier, later, declared, origin)
     if y.dtype.kind != "f":
@@ -220,10 +234,14 @@ def test_any_folds_are_sound_or_refused(table, n_folds, seed):
     assert len(folds) == n_folds
     for train, held in folds:
         assert_kept_apart(train, held, declared, origin)
-    first_period = [folds[0][0]] if "time" in declared else []
-    assert sorted(np.concatenate(first_period + [held for _, held in folds])) == list(
-        range(len(y))
-    )
+    rows = np.concatenate([held for _, held in folds])
+    if "time" in declared:
+        time = declared["time"]
+        rows = np.r_[rows, np.flatnonzero(time < time[rows].min())]
+        for train, held in folds:
+            assert len(times_between(train, held, declared)) == declared["gap"]
+            assert len(train) == np.sum(time <= time[train].max())
+    assert sorted(rows) == list(range(len(y)))
     assert as_lists(folds) == as_lists(
         cvh.make_folds(X, y, n_folds, random_state=seed, **declared)
     )

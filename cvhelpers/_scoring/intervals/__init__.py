@@ -11,10 +11,11 @@ from ..._metrics.metric import Metric
 from ..._metrics.predictions import Predictions
 from ..._splitting.dataset import Dataset
 from ..._splitting.periods import cut_in_time
-from . import bootstrap, delong, wilson
+from . import bootstrap, delong, delta, wilson
 from .sample import FEWEST_UNITS, Bounds, NoInterval, Sample, require
 
 _FEWEST_ROWS = 10
+_DELTA = "Wilson's method with a delta-method variance"
 _BOOTSTRAP = "a studentized bootstrap"
 
 # By `Metric.interval`: the function, and its name in a sentence.
@@ -22,14 +23,19 @@ METHODS: dict[str, tuple[Callable[[Sample], Bounds], str]] = {
     "wilson": (wilson.accuracy, "Wilson's method"),
     "wilson on predicted positives": (wilson.precision, "Wilson's method"),
     "wilson on positives": (wilson.recall, "Wilson's method"),
+    "wilson on negatives": (wilson.specificity, "Wilson's method"),
     "wilson on jaccard": (wilson.f1, "Wilson's method on the Jaccard index"),
     "wilson per class": (wilson.balanced_accuracy, "Wilson's method for each class"),
     "delong": (delong.auc, "DeLong's method on the logit scale"),
+    "delta average precision": (delta.average_precision, _DELTA),
+    "delta macro f1": (delta.macro_f1, _DELTA),
     "bootstrap mse": (bootstrap.mse, _BOOTSTRAP),
     "bootstrap rmse": (bootstrap.rmse, _BOOTSTRAP),
     "bootstrap mae": (bootstrap.mae, _BOOTSTRAP),
+    "bootstrap mape": (bootstrap.mape, _BOOTSTRAP),
     "bootstrap r2": (bootstrap.r2, _BOOTSTRAP),
     "bootstrap log loss": (bootstrap.log_loss, _BOOTSTRAP),
+    "bootstrap brier": (bootstrap.brier_score, _BOOTSTRAP),
 }
 
 
@@ -39,6 +45,7 @@ def interval(
     data: Dataset,
     confidence: float,
     random_state: int | None,
+    inflation: float = 1.0,
 ) -> tuple[float, float, str]:
     """The low and high ends, and the name of the method."""
     if metric.interval is None:
@@ -57,6 +64,8 @@ def interval(
         name += f" over {kind}"
     y = np.asarray(data.y)
     low, high = method(
-        Sample(predictions, y, units, metric.pos_label, confidence, random_state)
+        Sample(
+            predictions, y, units, metric.pos_label, confidence, random_state, inflation
+        )
     )
     return float(low), float(high), name

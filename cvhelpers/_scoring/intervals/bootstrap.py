@@ -26,10 +26,19 @@ def mae(sample: Sample) -> Bounds:
     return _mean_loss(sample, np.abs)
 
 
+def mape(sample: Sample) -> Bounds:
+    return _mean_loss(sample, lambda errors: np.abs(errors / sample.y.astype(float)))
+
+
 def r2(sample: Sample) -> Bounds:
     y = sample.y.astype(float)
     spread = (y - y.mean()) ** 2
     low, high = _ratio(sample, (sample.predicted - y) ** 2, spread, spread)
+    if sample.inflation > 1:
+        # The error and the spread of y move together within one model's rows, but the
+        # part of the error that differs from model to model does not cancel.
+        lowest, highest = np.array(mse(sample)) / spread.mean()
+        low, high = min(low, lowest), max(high, highest)
     return 1 - high, 1 - low
 
 
@@ -44,6 +53,21 @@ def log_loss(sample: Sample) -> Bounds:
     return low, max(high, losses.mean() + _unseen_share(sample))
 
 
+def brier_score(sample: Sample) -> Bounds:
+    proba = sample.predictions.of("predict_proba").astype(float)
+    is_truth = sample.y[:, None] == sample.predictions.model.classes_
+    # For two classes, scikit-learn counts the error of one probability, not of both.
+    worst = 1 if proba.shape[1] == 2 else 2
+    losses = ((proba - is_truth) ** 2).sum(axis=1) * worst / 2
+    ones = np.ones(len(losses))
+    low, high = _ratio(sample, losses, ones, ones)
+    if (
+        losses.max() < worst / 4
+    ):  # No row was wrong, so none shows what a mistake costs.
+        high = max(high, losses.mean() + worst * _unseen_share(sample))
+    return low, min(high, worst)
+
+
 def _mean_loss(sample: Sample, loss: Callable[[np.ndarray], np.ndarray]) -> Bounds:
     y = sample.y.astype(float)
     return _ratio(
@@ -53,7 +77,8 @@ def _mean_loss(sample: Sample, loss: Callable[[np.ndarray], np.ndarray]) -> Boun
 
 def _unseen_share(sample: Sample) -> float:
     """The largest share of units that could hold a fault which none here shows."""
-    return 1 - wilson(1.0, sample.units.max() + 1, special.ndtri(sample.quantile))[0]
+    n_units = (sample.units.max() + 1) / sample.inflation
+    return 1 - wilson(1.0, n_units, special.ndtri(sample.quantile))[0]
 
 
 def _ratio(
@@ -75,6 +100,7 @@ def _ratio(
             return ratio, ratio
         ratios, errors = _ratio_and_error(numerators[draws], denominators[draws])
         pivots = np.nan_to_num((ratios - ratio) / errors, posinf=np.inf, neginf=-np.inf)
+        error *= np.sqrt(sample.inflation)
         tails = sample.quantile, (1 - sample.confidence) / 2
         low, high = ratio - error * np.quantile(pivots, tails, method="weibull")
     if not np.isfinite(high):

@@ -11,12 +11,8 @@ _FEWEST_HARD_CASES = 2
 
 def auc(sample: Sample) -> Bounds:
     sample.require_each_class()
-    model = sample.predictions.model
-    if hasattr(model, "decision_function"):
-        scores = sample.predictions.of("decision_function")
-    else:
-        scores = sample.predictions.of("predict_proba")[:, 1]
-    is_positive = sample.y == model.classes_[1]
+    positive = sample.predictions.model.classes_[1]
+    scores, is_positive = sample.scores_for(positive), sample.y == positive
     n_positive, n_negative = is_positive.sum(), (~is_positive).sum()
 
     # For each row, the share of the other class that it is ranked above.

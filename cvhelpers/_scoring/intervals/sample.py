@@ -35,6 +35,8 @@ class Sample:
     pos_label: object
     confidence: float
     random_state: int | None
+    # The variance of the score, as a multiple of what independent units would give.
+    inflation: float = 1.0
 
     @property
     def predicted(self) -> np.ndarray:
@@ -46,6 +48,14 @@ class Sample:
         """The quantile of the interval's high end: 0.975 for 95%."""
         return (1 + self.confidence) / 2
 
+    def scores_for(self, label: object) -> np.ndarray:
+        """What ranks the rows for one of two classes, as scikit-learn's scorers read it."""
+        position = self.predictions.model.classes_.tolist().index(label)
+        if hasattr(self.predictions.model, "decision_function"):
+            scores = self.predictions.of("decision_function").ravel()
+            return scores if position else -scores
+        return self.predictions.of("predict_proba")[:, position]
+
     def design_effect(
         self, influence: np.ndarray, units: np.ndarray
     ) -> tuple[float, float]:
@@ -53,6 +63,12 @@ class Sample:
 
         ``influence`` is how far each row pulls the score from its mean.
         """
+        effect, critical = self._effect_of_units(influence, units)
+        return self.inflation * effect, critical
+
+    def _effect_of_units(
+        self, influence: np.ndarray, units: np.ndarray
+    ) -> tuple[float, float]:
         sizes = np.bincount(units)
         if sizes.max() == 1:
             return 1.0, special.ndtri(self.quantile)

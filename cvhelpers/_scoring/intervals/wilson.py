@@ -27,6 +27,10 @@ def recall(sample: Sample) -> Bounds:
     return _share_right(sample, sample.y == sample.pos_label, "positives")
 
 
+def specificity(sample: Sample) -> Bounds:
+    return _share_right(sample, sample.y != sample.pos_label, "negatives")
+
+
 def f1(sample: Sample) -> Bounds:
     # F1 is a rising function of the Jaccard index, which is a plain proportion.
     is_positive = sample.y == sample.pos_label

@@ -12,6 +12,7 @@ SWEPT_PARAMETERS = [name for shortcut in _SHORTCUTS for name in shortcut.swept]
 
 def shortcut_for(family: Family, metrics: list[Metric]) -> Shortcut | None:
     """The shortcut that suits these settings, if any."""
-    if metrics[0].is_custom:  # The user's scorer may look inside a really fitted model.
+    # The user's scorer may look inside a really fitted model.
+    if any(metric.is_custom for metric in metrics):
         return None
     return next((s for s in _SHORTCUTS if s.accepts(family, metrics)), None)

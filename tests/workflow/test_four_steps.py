@@ -93,10 +93,10 @@ def test_importing_the_package_loads_no_extras():
 
 @pytest.mark.slow
 def test_the_readmes_example_runs(tmp_path, monkeypatch, capsys):
-    readme = (Path(__file__).parents[1] / "README.md").read_text(encoding="utf-8")
+    readme = (Path(__file__).parents[2] / "README.md").read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)
     exec(readme.split("```python")[1].split("```")[0], names := {})
-    assert "Test score: accuracy 0.9" in capsys.readouterr().out
+    assert "'target' with accuracy 0.9" in " ".join(capsys.readouterr().out.split())
     assert names["report"].model.predict_proba(names["X"]).shape == (569, 2)
     assert (tmp_path / "report.html").exists()
 

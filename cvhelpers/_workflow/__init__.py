@@ -1,0 +1,1 @@
+"""`select_model`. Start reading at `four_steps`."""

@@ -1,0 +1,74 @@
+"""What is decided before any fitting, from the training rows alone."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from numbers import Integral
+
+from .._data.columns import Column, columns_of
+from .._defaults.candidates import Defaults, default_candidates
+from .._defaults.features import choose_features
+from .._metrics.metric import Metric
+from .._search.candidates import SearchSpace, expand
+from .._search.estimator import ModelSearchCV
+from .._search.problem import check_folds, choose_metrics
+from .._splitting.dataset import Dataset
+from .._splitting.folds import draw_folds
+from .._splitting.given_folds import (
+    Fold,
+    Folds,
+    refuse_folds_by_order,
+    refuse_wider_gap,
+)
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the user asked for."""
+
+    search: ModelSearchCV
+    space: SearchSpace | None  # None for the default candidates
+    metrics: list[Metric]  # empty for the default metric
+
+
+@dataclass(frozen=True)
+class Plan:
+    """One search, ready to be fitted."""
+
+    train: Dataset
+    folds: Folds
+    metrics: list[Metric]
+    space: SearchSpace
+    columns: list[Column]
+    defaults: Defaults | None = None
+    left_out: dict[Hashable, str] = field(default_factory=dict)
+
+    @property
+    def used(self) -> list[Column]:
+        """The columns that the candidates are given."""
+        return [column for column in self.columns if column.name not in self.left_out]
+
+
+def make_plan(
+    request: Request, train: Dataset, inner_folds: Sequence[Fold] = ()
+) -> Plan:
+    """Draw the folds and choose the metrics. With no candidates, give the defaults.
+
+    The default metric will also suit ``inner_folds``, those of a nested search.
+    """
+    search, seed = request.search, request.search.random_state
+    folds = draw_folds(train, search.cv, seed)
+    if not isinstance(search.cv, Integral):
+        refuse_folds_by_order(train, folds)
+        refuse_wider_gap(train, folds, train.gap, "the test rows")
+    metrics = choose_metrics(
+        request.metrics, train, [*inner_folds, *folds], search.pos_label
+    )
+    check_folds(metrics, train, folds)
+    columns = list(columns_of(train))
+    if request.space is not None:
+        return Plan(train, folds, metrics, request.space, columns)
+    used, left_out = choose_features(train, columns)
+    defaults = default_candidates(train, used, folds, metrics, seed)
+    search.set_params(candidates=defaults.candidates)
+    space = expand(defaults.candidates)
+    return Plan(train, folds, metrics, space, columns, defaults, left_out)

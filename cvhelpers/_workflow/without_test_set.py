@@ -1,0 +1,59 @@
+"""``test_size=None``: score the whole search on outer folds, then run it on all rows."""
+
+import numpy as np
+
+from .._defaults.candidates import default_candidates
+from .._scoring.held_out import OuterFolds
+from .._search.candidates import SearchSpace, expand
+from .._search.estimator import fit_search
+from .._search.nested import Nesting, draw_inner_folds
+from .._splitting.dataset import Dataset
+from .._splitting.folds import draw_outer_folds
+from .plan import Plan, Request, make_plan
+
+
+def search_without_test_set(request: Request, data: Dataset) -> tuple[Plan, OuterFolds]:
+    """Fit the request's search on all rows, and return what its outer folds predicted."""
+    search = request.search
+    plan, nesting = _plan(request, data)
+    spaces = _spaces(plan, nesting, search.random_state)
+    parts = [predictions for _, predictions, _ in nesting.run(search, spaces)]
+    fit_search(search, plan.space, data, plan.folds, plan.metrics)
+    rows = data.subset(_scored_rows(nesting), "test")
+    return plan, OuterFolds(data, nesting.outer_folds, parts, rows)
+
+
+def advice_on_nesting(request: Request, data: Dataset) -> str:
+    """For a table that cannot fill a split: whether it would do without a test set."""
+    try:
+        _plan(request, data)
+    except ValueError:
+        return "Doing without a test set, by test_size=None, is not enough by itself."
+    return "Or pass test_size=None, for nested cross-validation in place of a test set."
+
+
+def _plan(request: Request, data: Dataset) -> tuple[Plan, Nesting]:
+    search = request.search
+    outer_folds = draw_outer_folds(data, search.random_state)
+    inner_folds = draw_inner_folds(search, data, outer_folds)
+    plan = make_plan(request, data, [fold for folds in inner_folds for fold in folds])
+    nesting = Nesting(data, outer_folds, inner_folds, plan.metrics[0])
+    y = np.asarray(data.y)[_scored_rows(nesting)]
+    plan.metrics[0].check_rows(y, len(data.classes), "the later half", "more rows")
+    return plan, nesting
+
+
+def _scored_rows(nesting: Nesting) -> np.ndarray:
+    return np.concatenate([held for _, held in nesting.outer_folds])
+
+
+def _spaces(plan: Plan, nesting: Nesting, seed: int | None) -> list[SearchSpace]:
+    """What each outer fold tries. The defaults learn a threshold or a floor from y."""
+    if plan.defaults is None:
+        return [plan.space] * len(nesting.outer_folds)
+    return [
+        expand(
+            default_candidates(train, plan.used, folds, plan.metrics, seed).candidates
+        )
+        for train, folds in nesting.training_sets()
+    ]
