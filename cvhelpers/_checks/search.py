@@ -15,6 +15,7 @@ from .finding import Finding
 _NEGLIGIBLE_LEAD = 0.001  # as a share of the winner's score
 _STANDARD_ERRORS_OF_NOISE = 2
 _FEWEST_VALUES_WITH_AN_EDGE = 3
+_PERFECT_FOR_A_CONSTANT = ("recall", "specificity")
 # The endings of parameters that cannot go above 1, and of those that cannot go below it.
 _SHARES = ("ratio", "sample", "features")
 _COUNTS = ("depth", "neighbors", "leaf", "degree")
@@ -45,6 +46,22 @@ def unseeded_candidate(names: list[str]) -> Iterator[Finding]:
         )
 
 
+def failed_in_outer_folds(
+    search: ModelSearchCV, failures: dict[str, str]
+) -> Iterator[Finding]:
+    """Candidates that fit all rows, but not the fewer rows of an outer fold."""
+    failed_anyway = set(search.cv_results_["model"][list(search.failures_)])
+    for name, why in failures.items():
+        if name not in failed_anyway:
+            yield Finding(
+                "failed-candidate",
+                (),
+                f"Inside the outer folds, a setting of {name!r} {why.rstrip('.')}. So the "
+                "score is for a search without that setting. Fix it or remove it.",
+                "score" if name == search.best_name_ else "search",
+            )
+
+
 def _reused_test_set(n_models_tested: int) -> Iterator[Finding]:
     if n_models_tested > 1:
         yield Finding(
@@ -72,10 +89,15 @@ def _no_better_than_baseline(
         sign * search.best_score_, sign * baseline.fold_scores.mean()
     )
     message = (
-        f"{search.best_name_!r} scores {ours} in cross-validation and the "
+        f"{search.best_name_!r} scores {test.metric} {ours} in the search's folds, and the "
         f"{baseline.name} {guess}."
     )
-    if _is_negligible(search, gaps):
+    if search.metrics_[0].name in _PERFECT_FOR_A_CONSTANT:
+        message += (
+            " No model can beat that, as this metric counts only one kind of mistake. "
+            "Use one that counts both, such as scoring='balanced_accuracy'."
+        )
+    elif _is_negligible(search, gaps):
         message += (
             " It has no lead in the folds, so it may be of no use. Look for "
             "better features or more data."
@@ -108,8 +130,7 @@ def _near_tie(search: ModelSearchCV) -> Iterator[Finding]:
             "near-tie",
             (),
             f"{winner!r} is not clearly ahead of {listed(tied)}, so other folds could "
-            "change the winner. Keep it and report its test score, but do not call it "
-            "the better method.",
+            "change the winner. Keep it, but do not call it the better method.",
             "search",
         )
 

@@ -25,7 +25,7 @@ from .._splitting.dataset import Dataset
 from .._splitting.given_folds import Folds
 from .features import describe_retyping
 from .preprocessing import Steps, describe_preprocessing, preprocessing
-from .wrappers import wrapper_for
+from .wrappers import Wrapper, wrapper_for
 
 _MOST_ROWS_FOR_SVM = 5_000
 _MOST_ROWS_FOR_LARGE_C = 1_000  # A large C is slow.
@@ -35,7 +35,9 @@ _MOST_CLASSES_FOR_MANY_ROUNDS = 3
 _CALIBRATION_FOLDS = 2
 
 
-class _Model(NamedTuple):
+class Model(NamedTuple):
+    """The end of a default pipeline."""
+
     last_step: BaseEstimator
     grid: dict[str, list]
     needs_scaling: bool = True
@@ -43,15 +45,33 @@ class _Model(NamedTuple):
 
 @dataclass(frozen=True)
 class Defaults:
-    """The default candidates, and all that they do beyond their usual steps."""
+    """The default models, their preprocessing, and what suits them to the metric."""
 
-    candidates: Candidates
-    models: dict[str, BaseEstimator]  # each one's last step, before any adjustment
-    preparation: str  # the steps before it, in words
+    models: dict[str, Model]
+    steps: Steps
+    scaler: BaseEstimator
+    wrapper: Wrapper
+    preparation: str  # the steps and the scaler, in words
     adjustments: list[str]
 
+    def candidates(self, wrapper: Wrapper) -> Candidates:
+        """The pipelines and their grids, with this wrapper round each last step."""
+        candidates = {}
+        for name, (model, grid, needs_scaling) in self.models.items():
+            scaling = [("scale", self.scaler)] if needs_scaling else []
+            pipeline = Pipeline([*self.steps, *scaling, ("model", wrapper.wrap(model))])
+            candidates[name] = (
+                # The steps pass arrays, whatever scikit-learn's global setting says.
+                pipeline.set_output(transform="default"),
+                {
+                    f"model__{wrapper.prefix}{key}": values
+                    for key, values in grid.items()
+                },
+            )
+        return candidates
 
-def default_candidates(
+
+def choose_defaults(
     train: Dataset,
     used: list[Column],
     folds: Folds,
@@ -67,35 +87,21 @@ def default_candidates(
     steps: Steps = []
     if sparse.issparse(train.X):
         del models["boosting"]  # It takes dense data only.
-        scaler, adjustments = MaxAbsScaler(), []
+        scaler, how = MaxAbsScaler(), "divided by their largest size"
     else:
-        steps, scaler = preprocessing(train, used), StandardScaler()
-        adjustments = list(describe_retyping(used))
-    wrapper = wrapper_for(metrics, train)
+        steps = preprocessing(train, used)
+        scaler, how = StandardScaler(), "standardized"
+    scaled = " and ".join(name for name in models if models[name].needs_scaling)
+    preparation = [*describe_preprocessing(used), f"For {scaled}, features were {how}."]
+    wrapper, adjustments = wrapper_for(metrics, train), list(describe_retyping(used))
     if wrapper.description:
         adjustments.append(wrapper.description)
-
-    candidates = {}
-    for name, (model, grid, needs_scaling) in models.items():
-        scaling = [("scale", scaler)] if needs_scaling else []
-        pipeline = Pipeline([*steps, *scaling, ("model", wrapper.wrap(model))])
-        candidates[name] = (
-            # The steps pass arrays, whatever scikit-learn's global setting says.
-            pipeline.set_output(transform="default"),
-            {f"model__{wrapper.prefix}{key}": values for key, values in grid.items()},
-        )
-    scaled = " and ".join(name for name in models if models[name].needs_scaling)
-    how = "standardized" if steps else "divided by their largest size"
-    preparation = [*describe_preprocessing(used), f"For {scaled}, features were {how}."]
-    last_steps = {name: model.last_step for name, model in models.items()}
-    return Defaults(candidates, last_steps, " ".join(preparation), adjustments)
+    return Defaults(models, steps, scaler, wrapper, " ".join(preparation), adjustments)
 
 
-def _regressors(train: Dataset, seed: int | None) -> dict[str, _Model]:
+def _regressors(train: Dataset, seed: int | None) -> dict[str, Model]:
     models = {
-        "ridge": _Model(
-            Ridge(), {"alpha": [0.001, 0.01, 0.1, 1, 10, 100, 1000, 10000]}
-        ),
+        "ridge": Model(Ridge(), {"alpha": [0.001, 0.01, 0.1, 1, 10, 100, 1000, 10000]}),
         "tree": _tree(DecisionTreeRegressor, train, seed),
     }
     if len(train) <= _MOST_ROWS_FOR_SVM:
@@ -106,40 +112,40 @@ def _regressors(train: Dataset, seed: int | None) -> dict[str, _Model]:
         costs = [0.1, 1, 10]
         if len(train) <= _MOST_ROWS_FOR_LARGE_C:
             costs.append(100)
-        models["svm"] = _Model(svm, {"regressor__C": costs})
+        models["svm"] = Model(svm, {"regressor__C": costs})
     return models | {"boosting": _boosting(HistGradientBoostingRegressor, train, seed)}
 
 
-def _classifiers(train: Dataset, folds: Folds, seed: int | None) -> dict[str, _Model]:
+def _classifiers(train: Dataset, folds: Folds, seed: int | None) -> dict[str, Model]:
     logistic = LogisticRegression(max_iter=2000)
     costs = [0.01, 1] if _is_large(train) else [0.01, 0.1, 1, 10, 100]
     grid = {"C": costs}
     if "alpha" in logistic.get_params():  # From scikit-learn 1.10, it replaces C.
         grid = {"alpha": [1 / cost for cost in costs]}
     models = {
-        "logistic": _Model(logistic, grid),
+        "logistic": Model(logistic, grid),
         "tree": _tree(DecisionTreeClassifier, train, seed),
     }
     if len(train) <= _MOST_ROWS_FOR_SVM and _can_calibrate(train, folds):
         # An SVM has no probabilities of its own.
         svm = CalibratedClassifierCV(SVC(), cv=_CALIBRATION_FOLDS, ensemble=True)
-        models["svm"] = _Model(svm, {"estimator__C": [0.1, 1, 10]})
+        models["svm"] = Model(svm, {"estimator__C": [0.1, 1, 10]})
     boosting = _boosting(HistGradientBoostingClassifier, train, seed)
     # With no penalty, it gives a rare class far too small a probability on new rows.
     boosting.last_step.set_params(l2_regularization=1)
     return models | {"boosting": boosting}
 
 
-def _tree(kind: type[BaseEstimator], train: Dataset, seed: int | None) -> _Model:
+def _tree(kind: type[BaseEstimator], train: Dataset, seed: int | None) -> Model:
     depths = [4, 8] if _is_large(train) else [2, 4, 8, None]
-    return _Model(
+    return Model(
         kind(min_samples_leaf=5, random_state=seed),
         {"max_depth": depths},
         needs_scaling=False,
     )
 
 
-def _boosting(kind: type[BaseEstimator], train: Dataset, seed: int | None) -> _Model:
+def _boosting(kind: type[BaseEstimator], train: Dataset, seed: int | None) -> Model:
     rounds = 100 if len(train.classes) <= _MOST_CLASSES_FOR_MANY_ROUNDS else 40
     model = kind(
         max_iter=rounds,
@@ -147,7 +153,7 @@ def _boosting(kind: type[BaseEstimator], train: Dataset, seed: int | None) -> _M
         early_stopping=False,
         random_state=seed,
     )
-    return _Model(
+    return Model(
         model,
         {"max_leaf_nodes": [31] if _is_large(train) else [4, 16]},
         needs_scaling=False,

@@ -25,7 +25,9 @@ _version = cache(version)  # Each call reads the disk.
 
 def describe_candidates(space: SearchSpace, defaults: Defaults | None) -> str:
     """A sentence for each candidate."""
-    models = defaults.models if defaults else space.estimators
+    models = space.estimators
+    if defaults:  # Their other steps are described once, in words.
+        models = {name: model.last_step for name, model in defaults.models.items()}
     return " ".join(
         f"{name!r} was {_describe_model(model)}{_describe_grid(space.grids[name])}."
         for name, model in models.items()
@@ -90,11 +92,9 @@ def _describe_grid(grid: Grid) -> str:
     parts = parts_of(grid)
     values = "; or with ".join(_describe_part(part) or "no change" for part in parts)
     if isinstance(grid, ParameterSampler):
-        seed = (
-            "no seed"
-            if grid.random_state is None
-            else f"seed {as_code(grid.random_state)}"
-        )
+        seed = f"seed {as_code(grid.random_state)}"
+        if not isinstance(grid.random_state, Real):
+            seed = "no seed" if grid.random_state is None else "our own generator"
         return f", in {counted(len(grid), 'setting')} drawn at random ({seed}) with {values}"
     return f", with {values}" if any(parts) else ""
 

@@ -134,6 +134,9 @@ def _result(report: "Report") -> Iterator[str]:
             "We repeated the search inside each outer fold, and its refitted winner "
             f"predicted that fold's held-out rows. We scored {how}: {test}."
         )
+        yield f"The winners of the outer folds were {report.run.describe_outer_winners()}."
+        if failed := report.run.outer_failures:
+            yield f"Settings of {listed(failed)} failed there, and could not win."
         if n_others:
             yield f"We also scored {counted(n_others, 'other model')} on the same rows."
     else:
@@ -162,4 +165,7 @@ def _seeds(report: "Report") -> Iterator[str]:
     )
     if report.unseeded:
         yield f"We gave no seed to {listed(report.unseeded)}."
+    cv = report.search.cv
+    if getattr(cv, "random_state", 0) is None and getattr(cv, "shuffle", True):
+        yield "We gave no seed to the splitter."
     yield f"We used {report.run.versions}."

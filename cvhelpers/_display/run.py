@@ -1,5 +1,6 @@
 """The facts of one `select_model` call that only its description needs."""
 
+from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -33,6 +34,8 @@ class Run:
     predicted: np.ndarray  # for ``scored``
     folds: Folds  # the one test split, or the outer folds
     is_pooled: bool  # whether the outer folds' predictions were scored together
+    outer_winners: Counter[str]
+    outer_failures: list[str]  # the candidates with a setting that failed there
     preparation: str
     candidates: str
     versions: str
@@ -54,6 +57,12 @@ class Run:
         count = counted(len(self.features) or int(np.prod(X.shape[1:])), "feature")
         is_named = isinstance(X, pd.DataFrame) or getattr(X, "name", None) is not None
         return f"{count} ({listed(self.features, most)})" if is_named else count
+
+    def describe_outer_winners(self) -> str:
+        """How many outer folds each candidate won."""
+        return ", ".join(
+            f"{name!r} in {count}" for name, count in self.outer_winners.most_common()
+        )
 
     def describe_groups(self) -> str:
         """Their number and their column."""

@@ -53,16 +53,20 @@ def _result(report: "Report") -> list[Line]:
             "The chosen model was then fitted on all rows, and was not itself tested."
         )
     elif _is_small(report):
+        units = report.run.scored.units
         lines.append(
-            "The test set is small. With test_size=None, more rows are scored."
+            f"The test set has few {units.kind} ({len(units)}), so the score is rough. "
+            "For a small table, consider test_size=None."
         )
-    if _about(report, "score"):
-        return lines
-    if test.low <= report.baseline.value <= test.high:
+    if metric.sign * test.value <= metric.sign * report.baseline.value:
+        lines.append(f"The model does not beat the {report.baseline_name}.")
+    elif test.low <= report.baseline.value <= test.high:
         lines.append(
             "The interval includes the score of that guess: the lead is uncertain."
         )
-    return [*lines, "The checks found no serious problem."]
+    if not _about(report, "score"):
+        lines.append("The checks found no serious problem.")
+    return lines
 
 
 def _explain(metric: Metric) -> str:
@@ -80,8 +84,11 @@ def _glossary(report: "Report") -> list[Line]:
 def _answer(report: "Report") -> str:
     run, test, baseline = report.run, report.test, report.baseline
     verb = "is expected to predict" if report.split is None else "predicts"
+    target = run.describe_target()
+    if n_classes := len(run.data.classes):
+        target += f" ({n_classes:,} classes)"
     text = (
-        f"The chosen model, {describe_winner(report)}, {verb} {run.describe_target()} "
+        f"The chosen model, {describe_winner(report)}, {verb} {target} "
         f"with {test} on {_scored_rows(report)}"
     )
     if np.isnan(baseline.value):
@@ -112,7 +119,7 @@ def _scores(report: "Report") -> list[Line]:
     reasons: dict[str, dict[str, None]] = {}
     for name, score in report.scores.items():
         value, low, high = format_alike(score.value, score.low, score.high)
-        rows[score.metric] = [
+        rows[repr(score)] = [  # A metric may have two keys.
             score.metric,
             "none" if np.isnan(score.value) else value,
             "none" if np.isnan(score.low) else f"{low} to {high}",
@@ -121,7 +128,7 @@ def _scores(report: "Report") -> list[Line]:
         if np.isnan(score.low):
             reasons.setdefault(score.note, {})[score.metric] = None
     where = "In the outer folds" if report.split is None else "On the test set"
-    header = ["metric", "score", f"{report.test.confidence:.0%} interval", "better"]
+    header = ["metric", "score", f"{report.test.confidence:.0%} interval", "better if"]
     lines: list[Line] = [Table(where, header, [*rows.values()], marked={(0, 1)})]
     for note, names in reasons.items():
         which = "every metric" if len(names) == len(rows) else ", ".join(names)
@@ -160,6 +167,9 @@ def _search(report: "Report", is_whole: bool) -> list[Line]:
         _leaderboard(report, is_whole),
         *_about(report, "search"),
     ]
+    if report.split is None:
+        winners = report.run.describe_outer_winners()
+        lines.append(Fact("Winners of the outer folds", f"{winners}."))
     if is_whole:
         lines += [
             Picture(

@@ -46,12 +46,16 @@ def r2(y: np.ndarray, predicted: np.ndarray) -> np.ndarray:
 
 
 def probability_score(
-    loss: Callable[..., float], model: BaseEstimator, X: Features, y: Vector
+    loss: Callable[..., float],
+    model: BaseEstimator,
+    X: Features,
+    y: Vector,
+    sign: int = -1,
 ) -> float:
     """A scorer for a loss on probabilities, where y or the model may lack a class."""
     labels = np.union1d(model.classes_, np.asarray(y))
     proba = for_all_classes(model.predict_proba(X), model.classes_, labels)
-    return -loss(y, proba, labels=labels)
+    return sign * loss(y, proba, labels=labels)
 
 
 def for_all_classes(

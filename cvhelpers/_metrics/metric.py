@@ -84,6 +84,11 @@ class Metric:
         return self.task is None
 
     @property
+    def needs_model(self) -> bool:
+        """Whether this is a function of the user's, which may read the model and X."""
+        return self.is_custom and not repr(self.scorer).startswith("make_scorer(")
+
+    @property
     def label(self) -> str:
         """The name that people read."""
         label = self.abbreviation or self.name.replace("_", " ")

@@ -111,7 +111,11 @@ _DESCRIBED = [
         scorer=partial(formulas.probability_score, sk.brier_score_loss),
     ),
     _classes("d2_log_loss_score", needs="every class"),
-    _classes("d2_brier_score", needs="every class"),
+    _classes(
+        "d2_brier_score",
+        needs="every class",
+        scorer=partial(formulas.probability_score, sk.d2_brier_score, sign=1),
+    ),
     _error(
         "mean_squared_error",
         "MSE",

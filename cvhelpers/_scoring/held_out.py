@@ -41,8 +41,12 @@ class HeldOut:
         return estimate(self.predictions, self.rows, metric, random_state=random_state)
 
 
+@dataclass(frozen=True, eq=False)
 class OuterFolds(HeldOut):
     """Each fold was predicted by the winner of a search of its own."""
+
+    winners: list[str]  # the name of each fold's winner
+    failures: dict[str, str]  # why a candidate failed, in the first fold where one did
 
     @cached_property
     def predictions(self) -> Predictions:
@@ -53,7 +57,7 @@ class OuterFolds(HeldOut):
 
         On a few rows, the RMSE and average precision are too good and R² is too bad.
         """
-        if metric.is_custom:  # The user's scorer may need a real model.
+        if metric.needs_model:
             return False
         y, n_classes = np.asarray(self.data.y), len(self.data.classes)
         return metric.pools_well or any(

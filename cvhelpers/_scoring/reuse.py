@@ -82,7 +82,7 @@ def _column_digests(X: Features) -> set[int]:
 
 
 def _digest(values: np.ndarray) -> int:
-    if values.dtype.kind == "f":
+    if values.dtype.kind in "biuf":
         # A parallel forest sums its trees in any order, which moves the last digits.
         values = values.astype(np.float32)
     return hash(pd.util.hash_array(values.ravel()).tobytes())

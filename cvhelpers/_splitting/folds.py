@@ -90,12 +90,17 @@ def draw_folds(data: Dataset, cv: CV, random_state: int | None) -> Folds:
     return folds
 
 
-def draw_outer_folds(data: Dataset, random_state: int | None) -> Folds:
+def draw_outer_folds(
+    data: Dataset, random_state: int | None, needs_each_class: bool
+) -> Folds:
     """The folds that stand in for a test set. Each must leave room for a search."""
     require_two_classes(data)
     require_units(data, _FEWEST_UNITS_TO_NEST, "Collect more data.")
     if data.units.kind != "times":
-        return draw_folds(data, min(_OUTER_FOLDS, len(data.units)), random_state)
+        n_folds = min(_OUTER_FOLDS, len(data.units))
+        if needs_each_class and len(data.classes):
+            n_folds = min(n_folds, max(2, data.class_sizes.min()))
+        return draw_folds(data, n_folds, random_state)
     # Only the later half is scored: a search on the first few rows would say little.
     n_folds = max(1, min(_OUTER_FORWARD_FOLDS, (len(data.units) - data.gap) // 2))
     return _forward_folds(data, n_folds, _n_rows_beside_gap(data) / (2 * n_folds))

@@ -25,6 +25,8 @@ def require_units(data: Dataset, n_parts: int, fix: str) -> None:
     """Refuse to make more parts than there are units, beside those of the gap."""
     n_spare = len(data.units) - n_parts
     if n_spare < 0:
+        if data.gap and data.role == "training":
+            fix = f"Use a smaller gap than gap={data.gap}, which took the rest. {fix}"
         raise TooFewRowsError(
             f"Too few {data.units.kind}: this split needs {n_parts}, and the "
             f"{_rows(data)} have {len(data.units)} (n_samples={len(data)}). {fix}"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from numbers import Integral
 
 from .._data.columns import Column, columns_of
-from .._defaults.candidates import Defaults, default_candidates
+from .._defaults.candidates import Defaults, choose_defaults
 from .._defaults.features import choose_features
 from .._metrics.metric import Metric
 from .._search.candidates import SearchSpace, expand
@@ -53,22 +53,21 @@ def make_plan(
 ) -> Plan:
     """Draw the folds and choose the metrics. With no candidates, give the defaults.
 
-    The default metric will also suit ``inner_folds``, those of a nested search.
+    The default metric and models will also suit ``inner_folds``, those of a nested search.
     """
     search, seed = request.search, request.search.random_state
     folds = draw_folds(train, search.cv, seed)
     if not isinstance(search.cv, Integral):
         refuse_folds_by_order(train, folds)
         refuse_wider_gap(train, folds, train.gap, "the test rows")
-    metrics = choose_metrics(
-        request.metrics, train, [*inner_folds, *folds], search.pos_label
-    )
+    all_folds = [*inner_folds, *folds]
+    metrics = choose_metrics(request.metrics, train, all_folds, search.pos_label)
     check_folds(metrics, train, folds)
     columns = list(columns_of(train))
     if request.space is not None:
         return Plan(train, folds, metrics, request.space, columns)
     used, left_out = choose_features(train, columns)
-    defaults = default_candidates(train, used, folds, metrics, seed)
-    search.set_params(candidates=defaults.candidates)
-    space = expand(defaults.candidates)
+    defaults = choose_defaults(train, used, all_folds, metrics, seed)
+    search.set_params(candidates=defaults.candidates(defaults.wrapper))
+    space = expand(search.candidates)
     return Plan(train, folds, metrics, space, columns, defaults, left_out)

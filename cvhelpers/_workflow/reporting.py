@@ -1,10 +1,11 @@
 """Put the baselines and the findings beside the score. Neither steers anything."""
 
+from collections import Counter
 from numbers import Integral
 
 from .._checks.audit import column_findings, row_findings
 from .._checks.finding import serious_first
-from .._checks.search import search_findings, unseeded_candidate
+from .._checks.search import failed_in_outer_folds, search_findings, unseeded_candidate
 from .._display.candidates import describe_candidates, describe_versions
 from .._display.report import Report
 from .._display.run import Names, Run
@@ -27,7 +28,14 @@ def make_report(
 ) -> Report:
     """Score the held-out predictions, and gather all that a reader needs."""
     metric, seed, defaults = plan.metrics[0], search.random_state, plan.defaults
-    scores = score_all(held_out, plan.train, plan.metrics, search.pos_label_, seed)
+    try:
+        scores = score_all(held_out, plan.train, plan.metrics, search.pos_label_, seed)
+    except ValueError as error:
+        raise ValueError(
+            f"The search chose {search.best_name_!r}, but the held-out rows could not be "
+            f"predicted and scored by {metric.label}. Check that each candidate can take "
+            f"new values, and predicts only what that metric allows. The cause: {error}"
+        ) from error
     _, test = scores[metric.report_key]
     n_models_tested = record_use(held_out.rows, held_out.predictions, stacklevel=3)
     baseline = score_baseline(held_out, plan.train, plan.folds, metric, seed)
@@ -38,6 +46,9 @@ def make_report(
         *search_findings(search, test, baseline, n_models_tested),
         *unseeded_candidate(unseeded),
     ]
+    outer = held_out if isinstance(held_out, OuterFolds) else None
+    if outer:
+        findings += failed_in_outer_folds(search, outer.failures)
     return Report(
         split=split,
         search=search,
@@ -59,7 +70,9 @@ def make_report(
             scored=held_out.rows,
             predicted=held_out.predictions.predicted,
             folds=held_out.folds,
-            is_pooled=isinstance(held_out, OuterFolds) and held_out.is_pooled(metric),
+            is_pooled=outer is not None and outer.is_pooled(metric),
+            outer_winners=Counter(outer.winners if outer else ()),
+            outer_failures=list(outer.failures if outer else ()),
             preparation=defaults.preparation if defaults else "",
             candidates=describe_candidates(plan.space, defaults),
             versions=describe_versions(plan.space),

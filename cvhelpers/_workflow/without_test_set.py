@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .._defaults.candidates import default_candidates
+from .._defaults.wrappers import wrapper_for
 from .._scoring.held_out import OuterFolds
 from .._search.candidates import SearchSpace, expand
 from .._search.estimator import fit_search
@@ -16,11 +16,16 @@ def search_without_test_set(request: Request, data: Dataset) -> tuple[Plan, Oute
     """Fit the request's search on all rows, and return what its outer folds predicted."""
     search = request.search
     plan, nesting = _plan(request, data)
-    spaces = _spaces(plan, nesting, search.random_state)
-    parts = [predictions for _, predictions, _ in nesting.run(search, spaces)]
+    parts, winners = [], []
+    failures: dict[str, str] = {}
+    for inner, predictions, _ in nesting.run(search, _spaces(plan, nesting)):
+        parts.append(predictions)
+        winners.append(inner.best_name_)
+        for row, why in inner.failures_.items():
+            failures.setdefault(inner.cv_results_["model"][row], why)
     fit_search(search, plan.space, data, plan.folds, plan.metrics)
     rows = data.subset(_scored_rows(nesting), "test")
-    return plan, OuterFolds(data, nesting.outer_folds, parts, rows)
+    return plan, OuterFolds(data, nesting.outer_folds, parts, rows, winners, failures)
 
 
 def advice_on_nesting(request: Request, data: Dataset) -> str:
@@ -34,9 +39,16 @@ def advice_on_nesting(request: Request, data: Dataset) -> str:
 
 def _plan(request: Request, data: Dataset) -> tuple[Plan, Nesting]:
     search = request.search
-    outer_folds = draw_outer_folds(data, search.random_state)
+    # Such a scorer is given one fold at a time, which must then mean something alone.
+    is_by_fold = any(metric.needs_model for metric in request.metrics)
+    outer_folds = draw_outer_folds(data, search.random_state, is_by_fold)
     inner_folds = draw_inner_folds(search, data, outer_folds)
-    plan = make_plan(request, data, [fold for folds in inner_folds for fold in folds])
+    in_all_rows = [
+        (rows[train], rows[held])
+        for (rows, _), folds in zip(outer_folds, inner_folds, strict=True)
+        for train, held in folds
+    ]
+    plan = make_plan(request, data, in_all_rows)
     nesting = Nesting(data, outer_folds, inner_folds, plan.metrics[0])
     y = np.asarray(data.y)[_scored_rows(nesting)]
     plan.metrics[0].check_rows(y, len(data.classes), "the later half", "more rows")
@@ -47,13 +59,11 @@ def _scored_rows(nesting: Nesting) -> np.ndarray:
     return np.concatenate([held for _, held in nesting.outer_folds])
 
 
-def _spaces(plan: Plan, nesting: Nesting, seed: int | None) -> list[SearchSpace]:
+def _spaces(plan: Plan, nesting: Nesting) -> list[SearchSpace]:
     """What each outer fold tries. The defaults learn a threshold or a floor from y."""
     if plan.defaults is None:
         return [plan.space] * len(nesting.outer_folds)
     return [
-        expand(
-            default_candidates(train, plan.used, folds, plan.metrics, seed).candidates
-        )
-        for train, folds in nesting.training_sets()
+        expand(plan.defaults.candidates(wrapper_for(plan.metrics, train)))
+        for train, _ in nesting.training_sets()
     ]

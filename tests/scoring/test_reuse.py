@@ -99,3 +99,10 @@ def test_models_that_differ_only_in_their_probabilities_are_different(rng):
         cvh.evaluate(
             LogisticRegression().fit(X[:50], test.y[:50]), test, scoring="log_loss"
         )
+
+
+def test_the_type_that_stores_the_labels_makes_no_other_model(cancer):
+    X, y = cancer
+    for dtype in "bool", "boolean", "int":
+        report = cvh.select_model(X, y.astype(dtype), {"m": GaussianNB()})
+        assert report.n_models_tested == 1

@@ -5,7 +5,7 @@ import pytest
 from sklearn import metrics
 from sklearn.datasets import load_wine
 from sklearn.linear_model import Ridge
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -138,5 +138,16 @@ def test_specificity_can_decide_but_only_for_two_classes(cancer):
     test = report.split.test
     expected = metrics.recall_score(test.y, report.model.predict(test.X), pos_label=0)
     assert (report.test.value, report.baseline.value) == pytest.approx((expected, 1))
+    assert "No model can beat that" in one_line(report)
     with pytest.raises(ValueError, match="'specificity' needs two classes and y has 3"):
         select(*load_wine(return_X_y=True))
+
+
+def test_the_share_of_the_brier_score_takes_labels_as_text(cancer):
+    X, y = cancer
+    search = cvh.ModelSearchCV(BAYES, scoring="d2_brier_score")
+    search.fit(X, y.map({0: "n", 1: "y"}))
+    expected = cross_val_score(
+        GaussianNB(), X, y, scoring="d2_brier_score", cv=search.folds_
+    )
+    assert search.best_score_ == pytest.approx(expected.mean())

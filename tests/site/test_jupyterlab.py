@@ -187,7 +187,9 @@ def test_an_upload_reaches_a_report_and_a_model(page, lab, copy_alone, tmp_path)
     form.get_by_label("Target").select_option("species")
     expect(form).to_contain_text("time-column", **PATIENCE)
     form.get_by_role("button", name="Run", exact=True).click()
-    expect(form).to_contain_text("predicts 'species' with accuracy", **PATIENCE)
+    expect(form).to_contain_text(
+        "predicts 'species' (3 classes) with accuracy", **PATIENCE
+    )
     expect(form).to_contain_text("cvh.read_table('mine.csv')")
     with page.expect_download() as download:
         form.get_by_role("link", name="model.joblib").click()

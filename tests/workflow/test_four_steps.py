@@ -14,7 +14,7 @@ from sklearn.model_selection import (
 )
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import cvhelpers as cvh
 from cvhelpers._search import problem
@@ -96,7 +96,9 @@ def test_the_readmes_example_runs(tmp_path, monkeypatch, capsys):
     readme = (Path(__file__).parents[2] / "README.md").read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)
     exec(readme.split("```python")[1].split("```")[0], names := {})
-    assert "'target' with accuracy 0.9" in " ".join(capsys.readouterr().out.split())
+    assert "'target' (2 classes) with accuracy 0.9" in " ".join(
+        capsys.readouterr().out.split()
+    )
     assert names["report"].model.predict_proba(names["X"]).shape == (569, 2)
     assert (tmp_path / "report.html").exists()
 
@@ -148,3 +150,12 @@ def test_the_rows_the_task_and_the_copies_are_each_decided_once(diabetes, monkey
     count(problem, "default_metric")
     cvh.select_model(*diabetes, cv=2)
     assert calls == ["__init__", "infer_task", "find_copies", "default_metric"]
+
+
+def test_an_error_on_the_test_rows_names_the_winner_and_the_cause(rng):
+    X = np.r_[np.arange(99) % 3, 7][:, None]
+    candidates = {"m": make_pipeline(OneHotEncoder(), Ridge())}
+    with pytest.raises(
+        ValueError, match="chose 'm'.*held-out rows.*unknown categories"
+    ):
+        cvh.select_model(X, rng.normal(size=100), candidates, time=range(100))

@@ -17,7 +17,7 @@ from sklearn.svm import SVC
 
 import cvhelpers as cvh
 from benchmarks.small_tables import SETTINGS, summarize
-from tests.helpers import NeverFitted, codes, one_line
+from tests.helpers import NeverFitted, codes, finding, one_line
 
 GRID = {"alpha": [0.1, 30, 1e4]}
 RIDGE = {"ridge": (Ridge(), GRID)}
@@ -91,6 +91,32 @@ def test_the_users_scorer_gets_real_models(diabetes):
     assert report.test.value == pytest.approx(expected.mean())
 
 
+F2 = metrics.make_scorer(metrics.fbeta_score, beta=2)
+
+
+@pytest.mark.parametrize("scorer", [F2, lambda model, X, y: F2(model, X, y)])
+def test_a_rare_class_does_not_spoil_the_users_scorer(scorer, rng):
+    y = (np.arange(100) < 5).astype(int)
+    X = 9 * y[:, None] + rng.normal(size=(100, 2))
+    assert (
+        select(X, y, {"m": LogisticRegression()}, scoring=scorer, cv=3).test.value == 1
+    )
+
+
+def test_a_winner_that_could_not_run_in_the_outer_folds_is_a_serious_finding(rng):
+    X = rng.normal(size=(60, 1))
+    candidates = {
+        "big": KNeighborsRegressor(45, weights="distance"),
+        "flat": Ridge(1e9),
+    }
+    report = select(X, X[:, 0], candidates)
+    assert (
+        report.search.best_name_ == "big"
+        and finding(report, "failed-candidate").is_serious
+    )
+    assert "were 'flat' in 10. Settings of 'big' failed there" in report.method
+
+
 @pytest.mark.parametrize("are_declared", [True, False])
 def test_groups_and_copies_stay_whole_at_both_levels(are_declared, rng):
     groups = np.arange(90) // 3
@@ -157,7 +183,10 @@ def test_a_table_too_small_for_a_test_set_is_pointed_here_if_that_works(rng):
 
 def test_a_small_test_set_that_runs_points_here_too(rng):
     report = cvh.select_model(*rng.normal(size=(2, 50, 1)), RIDGE)
-    assert "The test set is small. With test_size=None" in one_line(report)
+    assert (
+        "few rows (10), so the score is rough. For a small table, consider test_size=None"
+        in one_line(report)
+    )
 
 
 @pytest.mark.slow
