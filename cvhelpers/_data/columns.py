@@ -12,7 +12,7 @@ from scipy import sparse
 
 from .arrays import Vector, encode, fractions
 from .dates import DATE
-from .numbers import CODE, is_number
+from .numbers import CODE, NumberTexts, is_number
 from .part import Part
 
 Kind = Literal["number", "category", "date", "id", "text", "constant"]
@@ -75,7 +75,9 @@ class Column:
 
     @cached_property
     def _parsed_text(self) -> pd.Series:
-        return pd.to_numeric(self.values.astype(object), errors="coerce")
+        texts = [str(level).strip() for level in self.levels]
+        # The code of a missing value, -1, takes the NaN at the end.
+        return pd.Series(np.append(NumberTexts(texts).values("."), np.nan)[self.codes])
 
     @cached_property
     def marks(self) -> list[str]:

@@ -19,7 +19,13 @@ from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, TargetEnco
 
 from .._data.arrays import has_mixed_names
 from .._data.columns import Column
-from .._data.dates import DAY_AND_MONTH, MONTH_AND_DAY, is_day_first, parse_dates
+from .._data.dates import (
+    DAY_AND_MONTH,
+    MONTH_AND_DAY,
+    ZONE_BEFORE_OFFSET,
+    is_day_first,
+    parse_dates,
+)
 from .._formatting import listed
 from .._splitting.dataset import Dataset
 
@@ -159,6 +165,7 @@ def _date_features(column: Column) -> Pipeline:
         fix = f"Convert column {column.name!r} with pd.to_datetime(..., format=...)."
         dayfirst = is_day_first(texts, fix)
         parse_dates(texts, dayfirst, fix)  # It refuses years whose century is unknown.
+        to_text.append(methodcaller("replace", ZONE_BEFORE_OFFSET, " ", regex=True))
         if dayfirst:
             # pandas' own dayfirst would also turn 2023-08-01 into the 8th of January.
             to_text.append(

@@ -1,1 +1,1 @@
-"""Read a table from a file."""
+"""Read a table from a file. Start reading at `tables`."""

@@ -1,128 +1,221 @@
 """Find the table among a file's rows: its header, its columns and where it ends."""
 
 import re
-from collections import Counter
-
-import numpy as np
-import pandas as pd
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice, zip_longest
+from typing import NamedTuple
 
 from .._formatting import counted
-from .cells import MISSING, Types, is_datum
+from .cells import is_datum, is_missing, is_word
+from .options import Options
 
-_ROWS_TO_SEARCH = 200
-_TOTAL = re.compile(
-    r"(grand |sub)?totals?\b.{0,12}|(sum|average|mean):?", re.IGNORECASE
+# The layout is judged from the first rows: this many, or fewer if they are wide.
+_MOST_ROWS, _FEWEST_FULL_ROWS, _MOST_CELLS = 200, 4, 2000
+_MOST_DATA_IN_A_TITLE = 2
+_MOST_LINES_OF_NOTES = 5
+ONE_COLUMN = (
+    "If the file has one column, pass a separator that is not in it, such as sep='|'."
 )
 
 
-def find_table(
-    rows: list[list[str]], lines: list[int], header: int | str | None, skipfooter: int
-) -> tuple[dict[str, np.ndarray], list[int]]:
-    """Each column's cells by its name, and each row's line in the file."""
-    kept = [i for i, row in enumerate(rows) if not _is_blank(row)]
-    kept = kept[: max(0, len(kept) - skipfooter)]
-    rows, lines = [rows[i] for i in kept], [lines[i] for i in kept]
-    if not rows:
-        raise ValueError("The file is empty.")
-    names = [""] * len(rows[0])
-    if header is not None:
-        if isinstance(header, int) and header + 1 not in lines:
-            raise ValueError(
-                f"header={header}, but line {header + 1} is blank or absent."
-            )
-        top = (
-            lines.index(header + 1)
-            if isinstance(header, int)
-            else _header_row(rows, lines)
-        )
-        names = [name.strip() for name in rows[top]]
-        rows, lines = rows[top + 1 :], lines[top + 1 :]
-    if not rows:
-        raise ValueError("The file has column names but no rows.")
+class Row(NamedTuple):
+    """One row of a file."""
 
-    n_named = max((i + 1 for i, name in enumerate(names) if name), default=len(names))
-    for number, row in enumerate(rows):
-        if len(row) == len(names):
-            continue
-        if len(row) < n_named or any(map(str.strip, row[len(names) :])):
-            left = len(rows) - number
-            raise ValueError(
-                f"Line {lines[number]} has {counted(len(row), 'cell')}, but the "
-                f"header has {len(names)}. Fix that line, or pass "
-                + (
-                    f"skipfooter={left} if it is a note."
-                    if left <= 5
-                    else "sep= or header=."
-                )
-            )
-        rows[number] = (row + [""] * len(names))[: len(names)]
-
-    columns: dict[str, np.ndarray] = {}
-    for name, cells in zip(names, np.array(rows, dtype=object).T, strict=True):
-        if name in columns:
-            raise ValueError(f"Two columns are named {name!r}. Rename one in the file.")
-        if name or any(map(str.strip, cells)):
-            columns[name or f"Unnamed: {len(columns)}"] = cells
-    return columns, lines
+    line: int  # where it starts, counted from 1
+    cells: list[str]
+    n_lines: int = 1
 
 
-def _is_blank(row: list[str]) -> bool:
-    marks = MISSING if len(row) > 1 else {""}
-    return all(cell.strip().lower() in marks for cell in row)
+@dataclass(frozen=True)
+class Layout:
+    """Where the table starts, and what its columns are called."""
+
+    names: list[str]  # empty where the file gives none
+    header_line: int  # 0 if there is no header
+    first_rows: list[Row]  # below the header, stripped
 
 
-def _header_row(rows: list[list[str]], lines: list[int]) -> int:
-    """Skip the titles: lines with clearly fewer cells than the rows below them."""
-    rows = rows[:_ROWS_TO_SEARCH]
-    filled = [[cell.strip() for cell in row if cell.strip()] for row in rows]
-    n_filled, n_cells = (
-        Counter(map(len, each[::-1])).most_common(1)[0][0] for each in (filled, rows)
-    )
-    # One name may be lacking, over a column of row numbers.
-    is_full = [
-        len(cells) >= max(n_filled - 1, min(n_filled, 2))
-        and len(row) >= min(n_cells, n_filled)
-        for cells, row in zip(filled, rows, strict=True)
-    ]
-    top = int(np.argmax(is_full))
-    n_data = [sum(map(is_datum, cells)) for cells in filled[: top + 2]] + [0]
-    if max(n_data[:top], default=0) > 2 or n_data[top] >= max(1, n_data[top + 1]):
+def find_layout(rows: Iterable[Row], options: Options) -> Layout:
+    """Read only as many rows as it takes."""
+    header = options.header
+    if not isinstance(header, str | None):
+        rows = (row for row in rows if row.line > header)
+    first = first_rows(_wanted(rows, options))
+    if not isinstance(header, str | None) and (
+        not first or first[0].line != header + 1
+    ):
         raise ValueError(
-            f"Line {lines[top]} looks like data, not column names. Pass header=None if "
+            f"header={header}, but line {header + 1} is blank, skipped or absent."
+        )
+    if not first:
+        raise ValueError("The file is empty.")
+    if header is None:
+        return Layout([""] * len(first[0].cells), 0, first)
+    top = _header_row(first) if header == "infer" else 0
+    layout = Layout(first[top].cells, first[top].line, first[top + 1 :])
+    if not layout.first_rows:
+        raise ValueError("The file has column names but no rows.")
+    if repeated := [
+        name for name, n in Counter(layout.names).items() if name and n > 1
+    ]:
+        raise ValueError(
+            f"Two columns are named {repeated[0]!r} on line {layout.header_line}. Rename one "
+            "in the file. If that line holds no names, pass header=None."
+        )
+    _refuse_units(layout, options)
+    return layout
+
+
+def first_rows(rows: Iterable[Row]) -> list[Row]:
+    """The first few rows, stripped."""
+    first, widths, n_cells = [], Counter[int](), 0
+    for line, cells, _ in rows:
+        first.append(Row(line, [cell.strip() for cell in cells]))
+        widths[len(cells)] += 1
+        n_cells += len(cells)
+        is_enough = n_cells > _MOST_CELLS and widths[max(widths)] >= _FEWEST_FULL_ROWS
+        if is_enough or len(first) == _MOST_ROWS:
+            break
+    return first
+
+
+def table_rows(rows: Iterable[Row], layout: Layout, options: Options) -> Iterator[Row]:
+    """The rows of data. Each has a cell for every name, and nothing beyond the header."""
+    width = len(layout.names)
+    n_named = max((i + 1 for i, name in enumerate(layout.names) if name), default=width)
+    below = (row for row in _wanted(rows, options) if row.line > layout.header_line)
+    kept = _without_last(below, options.skipfooter)
+    for row in kept:
+        n_cells = len(row.cells)
+        if n_cells < n_named or (
+            n_cells > width and "".join(row.cells[width:]).strip()
+        ):
+            n_left = 1 + len(list(islice(kept, _MOST_LINES_OF_NOTES)))
+            fix = f"skiprows=[{row.line - 1}] to drop it, or another sep= or header="
+            if n_left <= _MOST_LINES_OF_NOTES:
+                fix = f"skipfooter={n_left + options.skipfooter} if it is a note"
+            raise ValueError(
+                f"Line {row.line} has {counted(n_cells, 'cell')}, but the header has "
+                f"{width}. Fix that line, or pass {fix}."
+            )
+        yield row
+
+
+def _wanted(rows: Iterable[Row], options: Options) -> Iterator[Row]:
+    """Only a row with nothing in it is blank. One of marks such as "-" is a row."""
+    skipped = {line + 1 for line in options.skiprows}
+    return (
+        row
+        for row in rows
+        if row.line not in skipped and any(map(str.strip, row.cells))
+    )
+
+
+def _without_last(rows: Iterable[Row], count: int) -> Iterator[Row]:
+    waiting: deque[Row] = deque()
+    for row in rows:
+        waiting.append(row)
+        if len(waiting) > count:
+            yield waiting.popleft()
+
+
+def _header_row(rows: list[Row]) -> int:
+    """Skip the titles: lines with clearly fewer cells than the rows below them."""
+    filled = [[i for i, cell in enumerate(row.cells) if cell] for row in rows]
+    n_filled = _commonest(map(len, filled))
+    n_cells = _commonest(len(row.cells) for row in rows)
+    several = [row for row, places in zip(rows, filled, strict=True) if len(places) > 1]
+    if len(several) > 1 and not any(map(is_datum, several[0].cells)):
+        n_filled = max(n_filled, 2)  # The second column may be mostly empty.
+    first, last = min(map(min, filled)), _commonest(map(max, filled))
+
+    def is_header(position: int) -> bool:
+        places = filled[position]
+        if len(rows[position].cells) < min(n_cells, n_filled):
+            return False
+        # One name may be lacking, over a column of row numbers.
+        if len(places) >= max(n_filled - 1, min(n_filled, 2)):
+            return True
+        # So may several on the left, where a title would stand.
+        is_on_the_right = places[0] > first and places == [*range(places[0], last + 1)]
+        return is_on_the_right and not _names_data(rows[position + 1 : position + 3])
+
+    top = next(filter(is_header, range(len(rows))), 0)
+    if _looks_like_data(rows, top):
+        raise ValueError(
+            f"Line {rows[top].line} looks like data, not column names. Pass header=None if "
             "there are no names, or else their line, counted from 0 "
-            f"(header={lines[top] - 1} for this one)."
+            f"(header={rows[top].line - 1} for this one).{_if_one_column(rows, top)}"
         )
     return top
 
 
-def refuse_labelled_totals(
-    columns: dict[str, np.ndarray], lines: list[int], dtype: Types
-) -> None:
-    """Refuse a row near the end that calls itself a total, unlike any row above it."""
-    for name, cells in columns.items():
-        if name in dtype if isinstance(dtype, dict) else dtype is not None:
-            continue
-        for left in range(min(3, len(cells)), 0, -1):
-            label = cells[-left]
-            if (
-                _TOTAL.fullmatch(label.strip())
-                and np.count_nonzero(cells == label) == 1
-            ):
-                raise ValueError(
-                    f"Line {lines[-left]} looks like a totals row ({label.strip()!r}). Pass "
-                    f"skipfooter={left} to drop it, or dtype={{{name!r}: str}} to keep it."
-                )
+def _commonest(values: Iterable[int]) -> int:
+    """On a tie, the one that occurs last: titles come first."""
+    return Counter([*values][::-1]).most_common(1)[0][0]
 
 
-def refuse_bare_totals(table: pd.DataFrame, lines: list[int]) -> None:
-    """Refuse a last row that holds the sums of the rows above it."""
-    numbers = table.select_dtypes("number")
-    last, above = numbers.iloc[-1].astype(float), numbers.iloc[:-1]
-    is_sum = np.isclose(last, above.sum().astype(float), rtol=1e-6, atol=0)
-    is_sum &= (above.abs() > 0).sum().to_numpy() >= 5
-    is_sum &= (last.abs() > above.abs().max()).to_numpy(dtype=bool, na_value=False)
-    if is_sum.sum() > last.count() / 2:
+def _names_data(rows: list[Row]) -> bool:
+    """Whether the first of two rows has a word above a number or a date."""
+    if len(rows) < 2:
+        return False
+    pairs = zip(rows[0].cells, rows[1].cells, strict=False)
+    return any(is_datum(below) and is_word(above) for above, below in pairs)
+
+
+def _looks_like_data(rows: list[Row], top: int) -> bool:
+    n_data = [sum(map(is_datum, row.cells)) for row in rows[: top + 1]]
+    if max(n_data[:top], default=0) > _MOST_DATA_IN_A_TITLE:
+        return True
+    names, below = rows[top].cells, [row.cells for row in rows[top + 1 :]]
+    if n_data[top]:  # Years can be names, beside a word that names other numbers.
+        is_among_names = _names_data(rows[top : top + 2])
+        return not is_among_names or n_data[top] >= sum(map(is_datum, below[0]))
+    if any(_names_data([rows[top], row]) for row in rows[top + 1 :]):
+        return False
+    # With no word above them, a mark such as NA is a missing one of the numbers below.
+    return any(
+        name and is_missing(name) and is_datum(cell)
+        for cells in below
+        for name, cell in zip(names, cells, strict=False)
+    )
+
+
+def _if_one_column(rows: list[Row], top: int) -> str:
+    """Advice for what may be one name above cells that hold a comma, such as 1,5."""
+    above = rows[top - 1]
+    if top and len(above.cells) == 1 and len(rows[top].cells) == 2:
+        return f" {ONE_COLUMN}"
+    return ""
+
+
+def _refuse_units(layout: Layout, options: Options) -> None:
+    """Refuse a first row of words above columns that otherwise hold numbers or dates."""
+    (line, cells, _), *below = layout.first_rows
+    if len(cells) < 2 or any(map(is_datum, cells)):
+        return
+    columns = zip_longest(*(row.cells for row in below), fillvalue="")
+    found = [
+        (name, cell, n_data)
+        for name, cell, column in zip(layout.names, cells, columns, strict=False)
+        if (n_data := _n_data_below_unit(cell, column))
+        and not options.is_text(name)
+        and cell not in options.missing_in(name)
+    ]
+    if sum(n_data for *_, n_data in found) >= 2:
+        name, cell, _ = found[0]
         raise ValueError(
-            f"Line {lines[-1]} holds the sums of the rows above it. Pass skipfooter=1 "
-            "to drop it."
+            f"Line {line} looks like units or more names: it has {cell!r} above the values "
+            f"of {name!r}. Pass skiprows=[{line - 1}] to drop that line, or "
+            f"header={line - 1} to take the names from it. If it is data, pass "
+            f"na_values={[cell]} or dtype={{{name!r}: str}}."
         )
+
+
+def _n_data_below_unit(cell: str, column: tuple[str, ...]) -> int:
+    # A unit may hold a digit, as m2 does. With more, it is a code like those below it.
+    if not is_word(cell) or re.search(r"\d{3}", cell) or any(map(is_word, column)):
+        return 0
+    return sum(map(is_datum, column))

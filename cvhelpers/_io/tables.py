@@ -1,29 +1,30 @@
 """Read a table as people really save it, or say exactly what is wrong with it."""
 
-import csv
-import io
-import os
-import zipfile
-from collections import Counter
-from itertools import islice
-from pathlib import Path
-from typing import IO
+from collections.abc import Collection
 
+import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
-from .cells import CellReader, MissingValues, Types
-from .layout import find_table, refuse_bare_totals, refuse_labelled_totals
+from .column_types import ColumnReader
+from .delimited import as_integers, read_delimited
+from .options import MissingValues, Options, Types
+from .raw import RawTable
+from .source import ZIP, Source, as_utf8, read_bytes
+from .totals import refuse_bare_totals, refuse_labelled_totals
+from .workbook import read_workbook
 
-MOST_BYTES = 500_000_000
-_LINES_TO_SNIFF = 200
+_TEXT = pd.api.types.pandas_dtype("str")
 
 
 def read_table(
-    source: str | os.PathLike[str] | IO[bytes],
+    source: Source,
     *,
     sep: str | None = None,
     decimal: str | None = None,
     header: int | None | str = "infer",
+    skiprows: Collection[int] | int = (),
+    quotechar: str | None = "infer",
     na_values: MissingValues = (),
     dtype: Types = None,
     dayfirst: bool | None = None,
@@ -42,9 +43,15 @@ def read_table(
     source : path or open binary file
         Reading xlsx needs ``openpyxl``, from the ``xlsx`` extra.
     sep, decimal : str, optional
-        The character between cells, and the decimal mark.
+        The character between cells, or ``r"\\s+"`` for runs of spaces, and the decimal
+        mark.
     header : int or None, optional
         The line with the column names, counted from 0, or None if there is none.
+    skiprows : list of int, or int
+        Lines to drop, counted from 0, such as a row of units; or how many first lines.
+    quotechar : '"' or None, optional
+        ``'"'`` trusts every quote, and None makes quotes ordinary characters. By default,
+        a quote that seems to swallow rows is refused.
     na_values : list, or dict of lists by column
         Values that mean "missing", beside empty cells, ``?``, ``NA``, ``n/a``,
         ``#N/A``, ``NaN``, ``null`` and ``-``.
@@ -65,111 +72,97 @@ def read_table(
 
     Examples
     --------
+    >>> import io
     >>> read_table(io.BytesIO(b"Trial results\\n\\nid;dose\\n007;1,5\\n7;?\\n"))
         id  dose
     0  007   1.5
     1    7   NaN
     """
-    if decimal not in (None, ".", ",") or (sep is not None and len(sep) != 1):
-        raise ValueError("decimal must be '.' or ',', and sep a single character.")
-    if skipfooter < 0 or not (header in (None, "infer") or isinstance(header, int)):
+    lines = range(skiprows) if isinstance(skiprows, int) else skiprows
+    options = Options(
+        sep, decimal, quotechar, header, lines, skipfooter, na_values, dtype, dayfirst
+    )
+    raw = _read_raw(source, sheet_name, encoding, options)
+    positions = _named_columns(raw)
+    options.check_names([*positions])
+    written = {name: raw.columns[position] for name, position in positions.items()}
+    if header == "infer":
+        _refuse_names_that_recur(written, raw)
+    refuse_labelled_totals(written, raw.lines, options)
+    reader = ColumnReader(raw, options)
+    columns = {
+        name: _without_codes(reader.read(position, name), options.missing_in(name))
+        for name, position in positions.items()
+    }
+    refuse_bare_totals(columns, raw.lines, options)
+    final = {name: _final(name, values, options) for name, values in columns.items()}
+    return pd.DataFrame(final, copy=False)
+
+
+def _read_raw(
+    source: Source, sheet_name: str | int | None, encoding: str, options: Options
+) -> RawTable:
+    content = read_bytes(source)
+    if content.startswith(ZIP):
+        return read_workbook(content, sheet_name, options)
+    content = as_utf8(content, encoding)
+    return read_delimited(content, options)
+
+
+def _named_columns(raw: RawTable) -> dict[str, int]:
+    """Each column's position by its name. One with neither name nor cells is dropped."""
+    positions: dict[str, int] = {}
+    given = set(raw.layout.names)
+    for position, cells in enumerate(raw.columns):
+        name = raw.layout.names[position]
+        if not name:
+            if cells.dtype == object and not any(map(str.strip, cells)):
+                continue
+            name = f"Unnamed: {len(positions)}"
+            while name in given:  # as in a table that pandas saved twice
+                name += ".1"
+        positions[name] = position
+    return positions
+
+
+def _refuse_names_that_recur(columns: dict[str, np.ndarray], raw: RawTable) -> None:
+    """In a table of texts, only this shows that the first line is a row like the rest."""
+    if any(cells.dtype != object for cells in columns.values()):
+        return
+    recur = [name for name, cells in columns.items() if name in cells.tolist()]
+    if len(recur) >= len(columns) / 2:
+        name, line = recur[0], raw.layout.header_line
+        again = raw.first_line(columns[name] == name)
         raise ValueError(
-            "header must be a line number or None, and skipfooter a count."
+            f"Line {line} looks like data, not column names: {name!r} recurs on line {again}. "
+            f"Pass header=None if there are no names, or header={line - 1} if these are "
+            f"they. If line {again} repeats the names, pass skiprows=[{again - 1}]."
         )
-    content = _read_bytes(source)
-    if content.startswith(b"PK\x03\x04"):
-        rows, sep = _sheet_rows(content, sheet_name), None
-        lines = list(range(1, len(rows) + 1))
-    else:
-        try:
-            text = content.decode(encoding).removeprefix("\ufeff")
-        except (UnicodeError, LookupError) as error:
-            raise ValueError(
-                f"The file is not {encoding} text ({error}). Pass encoding=, such as "
-                "'cp1252' or 'utf-16', or save it as UTF-8 CSV or xlsx."
-            ) from error
-        sep = sep or _separator(text)
-        rows, lines = _text_rows(text, sep)
-
-    columns, line_numbers = find_table(rows, lines, header, skipfooter)
-    for option, given in {"dtype": dtype, "na_values": na_values}.items():
-        if isinstance(given, dict) and (unknown := [*given.keys() - columns.keys()]):
-            raise ValueError(
-                f"{option} names {unknown[0]!r}; the columns are {[*columns]}."
-            )
-    refuse_labelled_totals(columns, line_numbers, dtype)
-    table = CellReader(columns, line_numbers, sep, decimal, dayfirst).read(
-        na_values, dtype
-    )
-    refuse_bare_totals(table, line_numbers)
-    return table
 
 
-def _read_bytes(source: str | os.PathLike[str] | IO[bytes]) -> bytes:
-    if isinstance(source, str | os.PathLike):
-        if Path(source).stat().st_size <= MOST_BYTES:
-            return Path(source).read_bytes()
-    else:
-        content = source.read(MOST_BYTES + 1)
-        if not isinstance(content, bytes):
-            raise TypeError("Pass a path, or a file opened in binary mode ('rb').")
-        if len(content) <= MOST_BYTES:
-            return content
-    raise ValueError(
-        f"The file is over the limit of {MOST_BYTES // 10**6} MB. Use pandas."
-    )
+def _without_codes(values: np.ndarray, marks: list[object]) -> np.ndarray:
+    """A number that stands for "missing" does so however it is written."""
+    if not marks or values.dtype.kind not in "if":
+        return values
+    codes = pd.to_numeric(pd.Series(marks, dtype=object), errors="coerce")
+    return np.where(np.isin(values, codes), np.nan, values)
 
 
-def _sheet_rows(content: bytes, sheet_name: str | int | None) -> list[list[str]]:
+def _final(name: str, values: np.ndarray, options: Options) -> ArrayLike:
+    """Texts in pandas' type, whole numbers as integers, and any type that was imposed."""
+    if values.dtype == object:
+        values = pd.array(values, dtype=_TEXT, copy=False)
+    elif values.dtype.kind == "f" and _are_whole(values):
+        values = as_integers(values)
+    if (wanted := options.type_of(name)) is None:
+        return values
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            if sum(entry.file_size for entry in archive.infolist()) > MOST_BYTES:
-                raise ValueError(f"it unpacks to over {MOST_BYTES // 10**6} MB")
-        wanted = None if sheet_name is None else [sheet_name]
-        sheets = pd.read_excel(
-            io.BytesIO(content),
-            wanted,
-            header=None,
-            dtype=object,
-            na_filter=False,
-            engine="openpyxl",
-        )
-    except (zipfile.BadZipFile, KeyError, OSError, ValueError) as error:
-        raise ValueError(f"The file cannot be read as xlsx: {error}.") from error
-    filled = {name: sheet for name, sheet in sheets.items() if sheet.size}
-    # A sheet of notes, one line or one column of them, is no rival to a table.
-    filled = {n: sheet for n, sheet in filled.items() if min(sheet.shape) > 1} or filled
-    if len(filled) > 1:
-        raise ValueError(f"The sheets {[*filled]} all hold data. Pass sheet_name=.")
-    return [[*map(str, row)] for sheet in filled.values() for row in sheet.to_numpy()]
+        return pd.Series(values).astype(wanted)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"Column {name!r} cannot be {wanted}: {error}") from error
 
 
-def _separator(text: str) -> str:
-    """The separator that cuts the most lines into the same number of cells."""
-
-    def fit(sep: str) -> tuple[int, bool]:
-        start = islice(
-            csv.reader(io.StringIO(text[:100_000], newline=""), delimiter=sep),
-            _LINES_TO_SNIFF,
-        )
-        widths = Counter(len(row) for row in start if len(row) > 1)
-        # On a tie the comma loses, since it also stands inside numbers and text.
-        return max(widths.values(), default=0), sep != ","
-
-    return max(";\t|,", key=fit)
-
-
-def _text_rows(text: str, sep: str) -> tuple[list[list[str]], list[int]]:
-    stream = io.StringIO(text, newline="")
-    reader = csv.reader(stream, delimiter=sep, skipinitialspace=sep != " ")
-    rows, lines = [], [1]
-    try:
-        for row in reader:
-            rows.append(row)
-            lines.append(reader.line_num + 1)
-    except csv.Error as error:
-        raise ValueError(f"Line {lines[-1]}: {error}. Is a quote left open?") from error
-    # The csv module lets an open quote run on to the end of the file.
-    if rows and lines[-1] - lines[-2] > 1 and text.count('"') % 2:
-        raise ValueError(f"Line {lines[-2]} opens a quote that never closes.")
-    return rows, lines[:-1]
+def _are_whole(values: np.ndarray) -> bool:
+    if not values[0].is_integer():
+        return False
+    return bool(((np.round(values) == values) & (np.abs(values) < 2**53)).all())

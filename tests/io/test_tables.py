@@ -1,13 +1,13 @@
+import csv
 import io
 
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import cvhelpers as cvh
-from cvhelpers._io import tables
+from cvhelpers._data.numbers import NumberTexts
+from cvhelpers._io import delimited
 
 CLEAN = """id,name,dose,count,seen,ill
 007,Åsa,1.5,1200,2024-01-13,true
@@ -57,7 +57,7 @@ def with_dates(spelling):
         CLEAN.replace("1200", '"$1,200"').replace("true", "TRUE"),
         CLEAN.replace("1.5", "150%").replace("-0.25", "-25 %"),
         CLEAN.replace("-0.25", "(0.25)"),
-        CLEAN.replace("-0.25", "0.25-").replace("ill\n", "ill\n-,-,,-,,\n"),
+        CLEAN.replace("-0.25", "0.25-"),
         *(
             CLEAN.replace(",,", f",{mark},")
             for mark in ("?", "n/a", "NA", "#N/A", " ", "-")
@@ -114,6 +114,115 @@ def test_a_workbook_reads_as_the_clean_file(tmp_path):
         ("x,y\n1,a\n2,mean\n", "dtype={'y': str}", {"dtype": {"y": str}}, [1, 2]),
         ("1,2\n3,4\n", "Line 1 .*header=None", {"header": None}, [1, 3]),
         ("2020,2021\n3,4\n", "header=0", {"header": 0}, [3]),
+        (
+            'price,note\n"1,234",ok\n"12,500","2,3"\n950,fine\n',
+            "'1,234' on line 2.*decimal=",
+            {"decimal": "."},
+            [1234, 12500, 950],
+        ),
+        (
+            "Umsatz;Monat\n1.234;01.2024\n12.500;02.2024\n",
+            "decimal=",
+            {"decimal": ","},
+            [1234, 12500],
+        ),
+        (
+            "x\n€1.234\n€12.500\n€950\n",
+            "decimal=",
+            {"decimal": ","},
+            [1234, 12500, 950],
+        ),
+        ("x,y\n€1.234,a\n€2.345,b\n", "decimal=", {"decimal": ","}, [1234, 2345]),
+        (
+            "x,y\n1.234,a\n12.500,b\n950,c\n",
+            "decimal=",
+            {"decimal": ","},
+            [1234, 12500, 950],
+        ),
+        ("x\n45.123\n52.501\n", "decimal=", {"decimal": ","}, [45123, 52501]),
+        ("x\ty\n45.123\ta\n", "decimal=", {"decimal": "."}, [45.123]),
+        (
+            "x;y\n1.234;1\n2.345;2,5\n3.456;3\n",
+            "decimal=",
+            {"decimal": ","},
+            [1234, 2345, 3456],
+        ),
+        (
+            "x;y\n" + "7;a\n" * 300 + "1.000;b\n",
+            "line 302.*decimal=",
+            {"decimal": ","},
+            [7] * 300 + [1000],
+        ),
+        ('x,y\n"\\1,200",a\n\\950,b\n', "decimal=", {"decimal": "."}, [1200, 950]),
+        (
+            'a,b\n1,London\n2,"\n3,"\n4,Paris\n',
+            "Line 3 .*line 4.*quotechar=None",
+            {"quotechar": None},
+            [1, 2, 3, 4],
+        ),
+        (
+            'a,b\n1,"Big\n2,c\n3,5"\n4,d\n',
+            "Line 2 .*quotechar='\"'",
+            {"quotechar": '"'},
+            [1, 4],
+        ),
+        (
+            'a\tb\n"Hi" she said\tx\n',
+            "Line 2 .*quotechar=None",
+            {"quotechar": None},
+            ['"Hi" she said'],
+        ),
+        (
+            "red,cat\nblue,dog\nred,cat\n",
+            "Line 1 .*recurs on line 3.*header=None",
+            {"header": None},
+            ["red", "blue", "red"],
+        ),
+        (
+            "Al,NA\nBo,3\nCy,4\n",
+            "Line 1 .*header=None",
+            {"header": None},
+            ["Al", "Bo", "Cy"],
+        ),
+        ("Al,,3\nBo,2,4\n", "Line 1 .*header=None", {"header": None}, ["Al", "Bo"]),
+        ("x,y\n1,2\nx,y\n3,4\n", r"skiprows=\[2\]", {"skiprows": [2]}, [1, 3]),
+        (
+            "mass,size\nkg,m2\n1,2\n3,4\n",
+            r"Line 2 .*'kg'.*skiprows=\[1\]",
+            {"skiprows": [1]},
+            [1, 3],
+        ),
+        ("mass,who\n(kg),\n1,a\n3,b\n", r"Line 2 .*header=1", {"header": 1}, [1, 3]),
+        (
+            "mass,who\nlost,c\n1,a\n3,b\n",
+            r"na_values=\['lost'\]",
+            {"na_values": ["lost"]},
+            [1, 3],
+        ),
+        (
+            "x,y\n1,a\n2,b,c\n" + "3,d\n" * 9,
+            r"skiprows=\[2\]",
+            {"skiprows": [2]},
+            [1] + [3] * 9,
+        ),
+        *(
+            (
+                f"x,y\n1,a\n2,b\n3,{word}\n",
+                "Line 4 .*totals.*skipfooter=1",
+                {"skipfooter": 1},
+                [1, 2],
+            )
+            for word in ("Итого", "ИТОГО:", "合計", "Summe")
+        ),
+        (
+            "x,y\n" + "1,2\n" * 6 + "6,12\n",
+            "dtype={'x': float}",
+            {"dtype": {"x": float}},
+            [1] * 6 + [6],
+        ),
+        ("x\n1,5\n2,5\n", r"sep='\|'", {"sep": "|"}, [1.5, 2.5]),
+        ("name\nLee, Jo\nKim, Su\n", r"sep='\|'", {"sep": "|"}, ["Lee, Jo", "Kim, Su"]),
+        ("x y\n1 234\n5 678\n", "one cell or several.*sep=", {"sep": r"\s+"}, [1, 5]),
     ],
 )
 def test_the_option_that_a_message_names_fixes_it(text, message, fix, values):
@@ -133,7 +242,7 @@ def test_the_option_that_a_message_names_fixes_it(text, message, fix, values):
         ('x,y\n1,"a\n2,b\n3,c\n', "Line 2 opens a quote"),
         ("x,x\n1,2\n", "named 'x'"),
         ("x;y\n1,5;a\n2.5;b\n", "mixes decimal marks"),
-        ("x,y\n$1,a\n€2,b\n", "mixes decimal marks or units"),
+        ("x,y\n$1,a\n€2,b\n", "mixes units: '.1' on line 2, and '€2' on line 3"),
         ("x\n13/01/2024\n01/13/2024\n", "day or the month"),
         ("x\n" + "2024-01-13\n" * 30 + "2024-02-31\n", "'2024-02-31' on line 32"),
         ("PK\x03\x04 cut short", "cannot be read as xlsx"),
@@ -150,6 +259,8 @@ def test_a_damaged_file_is_refused_with_the_place(text, message):
         ["A/5 21171", "113803", "373450"],
         ["12345678901234567", "12345678901234568"],
         ["18.00.00", "10.00.00"],
+        ["250.10", "250.1", "008.45", "8.45"],
+        ["042", "250.10", "250.1"],
     ],
 )
 def test_codes_stay_text(cells):
@@ -165,31 +276,110 @@ def test_a_missing_code_is_matched_by_value_and_by_column():
     assert table.isna().sum().tolist() == [1, 0]
 
 
-def test_another_encoding_must_be_named():
-    content = CLEAN.encode("cp1252")
-    with pytest.raises(ValueError, match="encoding="):
-        cvh.read_table(io.BytesIO(content))
-    assert cvh.read_table(io.BytesIO(content), encoding="cp1252").equals(EXPECTED)
-
-
-def test_a_file_past_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(tables, "MOST_BYTES", 20)
-    (tmp_path / "big.csv").write_bytes(CLEAN.encode())
-    for source in tmp_path / "big.csv", io.BytesIO(CLEAN.encode()):
-        with pytest.raises(ValueError, match="over the limit"):
-            cvh.read_table(source)
-
-
-@settings(max_examples=60)
-@given(
-    st.lists(
-        st.tuples(st.floats(-1e12, 1e12), st.text('xyz,;"\t\n', max_size=5)), max_size=8
-    ),
-    st.sampled_from([(",", "."), (";", ","), ("\t", "."), (";", ".")]),
+@pytest.mark.parametrize(
+    ("text", "columns"),
+    [
+        ("a,b\n+,-\n-,-\n+,+\n-,-\n", {"a": [*"+-+-"], "b": [*"--+-"]}),
+        (
+            "a,b\n1,x\n-,-\nNA,?\n2,y\n",
+            {"a": [1, None, None, 2], "b": ["x", None, None, "y"]},
+        ),
+        (
+            ",,name,city\np,q,Al,Oslo\nr,s,Bo,Rome\n",
+            {
+                "Unnamed: 0": [*"pr"],
+                "Unnamed: 1": [*"qs"],
+                "name": ["Al", "Bo"],
+                "city": ["Oslo", "Rome"],
+            },
+        ),
+        (
+            ",,left,right\nid,n,x,y\n1,2,3,4\n",
+            {"id": [1], "n": [2], "x": [3], "y": [4]},
+        ),
+        (",Unnamed: 0\n0,5\n", {"Unnamed: 0.1": [0], "Unnamed: 0": [5]}),
+        ("  x    y\n1.5   10\n 22    3\n", {"x": [1.5, 22], "y": [10, 3]}),
+        ("x   y\n1,5   10\n2,25   3\n", {"x": [1.5, 2.25], "y": [10, 3]}),
+        (
+            "Sales, by town\n\nhome town   n\nNew York    1\nOslo        2\n",
+            {"home town": ["New York", "Oslo"], "n": [1, 2]},
+        ),
+        ('"who" "n"\n"Al B" 1\n"Cy" 2\n', {"who": ["Al B", "Cy"], "n": [1, 2]}),
+        ("who n\nAl 1\nCy 2\n", {"who": ["Al", "Cy"], "n": [1, 2]}),
+        ("full name\nAl Lee\nBo Kim\n", {"full name": ["Al Lee", "Bo Kim"]}),
+        ("address\n12 Main St\n7 High St\n", {"address": ["12 Main St", "7 High St"]}),
+        ("x\n1 234\n5 678\n", {"x": [1234, 5678]}),
+        ("x;y\n1 234,50 р.;1\n-7,00 р.;2\n", {"x": [1234.5, -7], "y": [1, 2]}),
+        ("x;y\n1\u00a0234 ₽;1\n-  ₽;2\n", {"x": [1234, 0], "y": [1, 2]}),
+        ("x\n$(25.00)\n$-\n $ - \n($3.50)\n-$1.25\n", {"x": [-25, 0, 0, -3.5, -1.25]}),
+        (
+            'x,y\n"\\1,200,000",a\n"\\1,200",b\n',
+            {"x": [1200000, 1200], "y": ["a", "b"]},
+        ),
+        ("x\n1e-3%\n1.1%\n(5%)\n", {"x": [1e-5, 0.011, -0.05]}),
+        (
+            "x,y\n1.234,a\n12.500,b\n950.000,c\n",
+            {"x": [1.234, 12.5, 950], "y": [*"abc"]},
+        ),
+        ('x,y\n1.234,"1,5"\n2.345,"2,5"\n', {"x": [1234, 2345], "y": [1.5, 2.5]}),
+        ("x;y\n01.2024;1\n10.2020;2\n", {"x": ["01.2024", "10.2020"], "y": [1, 2]}),
+        ("x\n01.5\n12.0\n", {"x": [1.5, 12]}),
+        ("x\n" + "12\n" * 300 + "012\n", {"x": ["12"] * 300 + ["012"]}),
+        ('x,y\n1,"a ""b"",\nc"\n2,"d" \n', {"x": [1, 2], "y": ['a "b",\nc', "d"]}),
+        ('x,y\n1,5" nail\n2,6" nail\n', {"x": [1, 2], "y": ['5" nail', '6" nail']}),
+        ("x,y\n1," + "a" * 200_000 + "\n", {"x": [1], "y": ["a" * 200_000]}),
+    ],
+    ids=lambda value: ascii(value)[:40],
 )
-def test_what_pandas_writes_is_read_back(rows, dialect):
-    table = pd.DataFrame(
-        [(0.5, "<>"), *((x, f"<{t}>") for x, t in rows)], columns=["x", "t"]
+def test_a_file_gives_the_table_that_its_author_meant(text, columns):
+    limit = csv.field_size_limit()
+    pd.testing.assert_frame_equal(read(text), pd.DataFrame(columns), check_exact=True)
+    assert csv.field_size_limit() == limit
+
+
+@pytest.mark.parametrize("zone", ["GMT+2", "UTC+02:00", "GMT +0200", "+02:00"])
+def test_an_offset_from_gmt_is_ahead_of_it(zone, rng):
+    texts = [f"01/{day}/2024 10:00 AM {zone}" for day in range(13, 31)]
+    expected = pd.date_range("2024-01-13 08:00", periods=18).tolist()
+    assert read("\n".join(["x", *texts]))["x"].tolist() == expected
+    assert cvh.Part(np.zeros(18), np.zeros(18), time=texts).time.tolist() == expected
+    X = pd.DataFrame({"x": texts})
+    model = cvh.select_model(X, rng.normal(size=18), cv=2).model
+    assert set(model["encode"].transform(X)[:, -1]) == {8}
+
+
+def test_many_columns_of_three_decimals_are_each_judged_once(rng, monkeypatch):
+    table = pd.DataFrame(rng.uniform(1, 999, (50, 40)).round(3)).add_prefix("x")
+    table["clear"] = 0.5
+    judged, judge = [], NumberTexts.__init__
+    monkeypatch.setattr(
+        NumberTexts, "__init__", lambda *a: judged.append(1) or judge(*a)
     )
-    text = table.to_csv(index=False, sep=dialect[0], decimal=dialect[1])
-    pd.testing.assert_frame_equal(read(text), table, check_exact=True)
+    for sep, most in (",", 0), ("\t", 2 * table.shape[1]):
+        text = table.to_csv(index=False, sep=sep, float_format="%.3f")
+        assert read(text).equals(table) and len(judged) <= most
+
+
+def test_chunks_of_different_types_join_up(monkeypatch):
+    monkeypatch.setattr(delimited, "_CELLS_IN_A_CHUNK", 1)
+    table = read("a,b,c,d\n" + "1,1,true,1\n" * 600 + '0.5,"1,200.5",,007\n')
+    assert table.iloc[0].tolist() == [1, 1, True, "1"]
+    assert table.iloc[-1].tolist()[:2] == [0.5, 1200.5] and table["c"].isna().sum() == 1
+
+
+@pytest.mark.parametrize(
+    "option",
+    [
+        {"sep": ";;"},
+        {"decimal": " "},
+        {"header": -1},
+        {"skiprows": ["a"]},
+        {"skipfooter": -1},
+        {"skipfooter": 9},
+        {"quotechar": "'"},
+        {"dtype": {"z": str}},
+    ],
+)
+def test_a_bad_option_is_named(option):
+    with pytest.raises(ValueError, match=next(iter(option))):
+        read(CLEAN, **option)

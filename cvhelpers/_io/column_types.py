@@ -1,0 +1,198 @@
+"""Give each column of texts its type: numbers, dates, booleans or text."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from .._data.dates import DATE, are_dates, parse_dates, parse_iso_dates
+from .._data.numbers import MARKS, NumberTexts, is_number
+from .cells import DASHES, MISSING, TRUTHS, Cells, is_datum
+from .options import Options
+from .raw import RawTable
+
+_NEARLY_ALL = 0.95
+_STRAYS_LISTED = 5
+_SIGNS = re.compile(r"^[-/]*\+[-+/]*$", re.MULTILINE)
+# One odd cell must not decide how another column is read.
+_FEWEST_CELLS_OF_EVIDENCE = 2
+
+
+@dataclass
+class ColumnReader:
+    """Reads the columns of one file, which share a decimal mark."""
+
+    raw: RawTable
+    options: Options
+
+    def read(self, position: int, name: str) -> np.ndarray:
+        """The column as numbers, dates, booleans, or texts with NaN where one is missing."""
+        written = self.raw.columns[position]
+        if written.dtype != object:
+            return written
+        own = set(map(str, self.options.missing_in(name)))
+        if self.options.is_text(name):
+            return Cells(written, own | {""}).values
+        missing = MISSING | own if own else MISSING
+        cells = Cells(self.raw.unambiguous.get(position, written), missing)
+        if not len(cells.filled):
+            return np.full(len(written), np.nan)
+        if any(map(is_datum, cells.sample)):
+            values = self._typed(name, cells)
+            if values is not None:
+                return values
+        if cells.has_missing and _has_plus_sign(
+            cells
+        ):  # Then a dash is the other sign.
+            return Cells(written, MISSING - DASHES | own).values
+        return (
+            Cells(written, missing).values
+            if position in self.raw.unambiguous
+            else cells.values
+        )
+
+    def _typed(self, name: str, cells: Cells) -> np.ndarray | None:
+        if all(text.lower() in TRUTHS for text in cells.sample):
+            return _truths(cells)
+        if any(map(is_number, cells.sample)):
+            numbers = NumberTexts(cells.texts)
+            if (
+                cells.share(numbers.is_number) >= _NEARLY_ALL
+                and not numbers.are_codes()
+            ):
+                self._refuse_strays(name, cells, numbers.is_number, "numbers")
+                return cells.by_row(numbers.values(self._mark(name, cells, numbers)))
+        if any(map(DATE.fullmatch, cells.sample)):
+            return self._dates(name, cells)
+        return None
+
+    def _dates(self, name: str, cells: Cells) -> np.ndarray | None:
+        dates = parse_iso_dates(cells.texts)
+        if dates is None:
+            if cells.share(are_dates(cells.texts)) < _NEARLY_ALL:
+                return None
+            fix = f"Pass dayfirst=True or dayfirst=False for column {name!r}."
+            dates = parse_dates(
+                pd.Series(cells.texts), self.options.dayfirst, fix
+            ).to_numpy()
+        if cells.share(~np.isnat(dates)) < _NEARLY_ALL:
+            return None
+        self._refuse_strays(name, cells, ~np.isnat(dates), "dates")
+        return cells.by_row(dates.astype("datetime64[us]"), "NaT")
+
+    def _place(self, cells: Cells, code: int | np.integer) -> str:
+        return (
+            f"{cells.texts[code]!r} on line {self.raw.first_line(cells.codes == code)}"
+        )
+
+    def _refuse_strays(
+        self, name: str, cells: Cells, fits: np.ndarray, what: str
+    ) -> None:
+        strays = np.flatnonzero(~fits)
+        if not len(strays):
+            return
+        listed = strays[:_STRAYS_LISTED]
+        places = ", ".join(self._place(cells, code) for code in listed)
+        marks = [*self.options.missing_in(name), *cells.texts[listed]]
+        line = self.raw.first_line(cells.codes == listed[0])
+        raise ValueError(
+            f"Column {name!r} holds {what}, except for {places}"
+            f"{' and others' if len(strays) > len(listed) else ''}. If that means 'missing', "
+            f"pass na_values={marks}. To keep the column as text, pass dtype={{{name!r}: str}}. "
+            f"If line {line} is no data, pass skiprows={[*self.options.skiprows, line - 1]}."
+        )
+
+    def _mark(self, name: str, cells: Cells, numbers: NumberTexts) -> str:
+        """The column's decimal mark."""
+        self._refuse_mixed_units(name, cells, numbers)
+        decimal = self.options.decimal
+        marks = [mark for mark in MARKS if numbers.fits[mark].all()]
+        # A workbook's texts may have been typed in any language.
+        if decimal and (self.raw.sep is not None or len(marks) == 2):
+            marks = [mark for mark in marks if mark == decimal]
+        if not marks:
+            usual = decimal or max(
+                MARKS, key=lambda mark: cells.share(numbers.fits[mark])
+            )
+            odd = self._place(cells, numbers.fits[usual].argmin())
+            raise ValueError(
+                f"Column {name!r} mixes decimal marks: {odd} is no number with "
+                f"decimal={usual!r}. Fix the file, or pass "
+                f"dtype={{{name!r}: str}} to keep the column as text."
+            )
+        if len(marks) == 1 or not (is_unclear := numbers.depends_on_mark()).any():
+            return marks[0]
+        if mark := self._mark_of_file(cells.texts, is_unclear, any(numbers.units())):
+            return mark
+        raise ValueError(
+            f"In column {name!r}, {self._place(cells, is_unclear.argmax())} could have a "
+            "decimal mark or a thousands mark. Pass decimal='.' or decimal=','."
+        )
+
+    def _refuse_mixed_units(
+        self, name: str, cells: Cells, numbers: NumberTexts
+    ) -> None:
+        units = numbers.units()
+        found = set(units)
+        # A currency is often written on some rows only, but 5 beside 5% is in doubt.
+        if len(found if "%" in found else found - {""}) > 1:
+            first = next(unit for unit in units if unit)
+            other = np.argmax((units != first) & ((units != "") | (first == "%")))
+            raise ValueError(
+                f"Column {name!r} mixes units: {self._place(cells, np.argmax(units == first))}, "
+                f"and {self._place(cells, other)}. Fix the file, or pass "
+                f"dtype={{{name!r}: str}} to keep the column as text."
+            )
+
+    def _mark_of_file(
+        self, texts: np.ndarray, is_unclear: np.ndarray, has_unit: bool
+    ) -> str:
+        """Settle whether 1.234 is about one or about a thousand; empty if nothing does."""
+        unclear = " ".join(texts[is_unclear])
+        marks = self._marks_in_use
+        # Between commas, a point is a decimal point. But money seldom has three decimals.
+        is_between_commas = self.raw.sep == "," and len(self.raw.columns) > 1
+        if not marks and is_between_commas and "," not in unclear and not has_unit:
+            marks = {"."}
+        if len(marks) != 1:
+            return ""
+        (mark,) = marks
+        # Whatever writes the zeros of 12.500 as decimals would also write 950.000.
+        is_padded = re.search(rf"[{mark}]\d\d0", unclear)
+        has_bare = any(re.search("[1-9]", text) for text in texts[~is_unclear])
+        return "" if is_padded and has_bare else mark
+
+    @cached_property
+    def _marks_in_use(self) -> set[str]:
+        """The decimal marks that the file's columns of numbers need."""
+        raw, marks = self.raw, set()
+        written = (raw.unambiguous.get(i, cells) for i, cells in enumerate(raw.columns))
+        for column in [*(c for c in written if c.dtype == object), *raw.first_texts()]:
+            cells = Cells(column, MISSING)
+            if not any(map(is_number, cells.sample)):
+                continue
+            numbers = NumberTexts(cells.texts)
+            if cells.share(numbers.is_number) > 0.5 and not numbers.are_codes():
+                marks |= {
+                    mark
+                    for mark in MARKS
+                    if cells.count(numbers.needs(mark)) >= _FEWEST_CELLS_OF_EVIDENCE
+                }
+        return marks
+
+
+def _has_plus_sign(cells: Cells) -> bool:
+    return "+" in (text := "\n".join(cells.filled.tolist())) and bool(
+        _SIGNS.search(text)
+    )
+
+
+def _truths(cells: Cells) -> np.ndarray | None:
+    truths = [TRUTHS.get(text.lower()) for text in cells.texts]
+    if None in truths:
+        return None
+    if cells.has_missing:
+        return pd.array(cells.by_row(np.array(truths, dtype=object), None), "boolean")
+    return cells.by_row(np.array(truths))

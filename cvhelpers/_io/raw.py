@@ -1,0 +1,27 @@
+"""A table that is cut into columns, before each one has its type."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from .layout import Layout
+
+
+@dataclass(frozen=True)
+class RawTable:
+    """The columns of a text file or a workbook, by position."""
+
+    layout: Layout
+    # Texts, or numbers or booleans where every cell was plainly one.
+    columns: list[np.ndarray]
+    lines: Sequence[int]  # of each row, counted from 1
+    # Gives some first cells, as written, of the columns that are numbers already.
+    first_texts: Callable[[], list[np.ndarray]] = list
+    # A workbook's columns again, with stored numbers spelt so that no mark is in doubt.
+    unambiguous: dict[int, np.ndarray] = field(default_factory=dict)
+    sep: str | None = None  # None for a workbook
+
+    def first_line(self, is_chosen: np.ndarray) -> int:
+        """The line of the first of the chosen rows."""
+        return self.lines[int(np.argmax(is_chosen))]

@@ -1,0 +1,67 @@
+"""Refuse a row of totals at the end of a table."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from .options import Options
+
+_TOTAL = re.compile(
+    r"(grand |sub)?totals?\b.{0,12}"
+    r"|(итого|всего)\b.{0,12}"
+    r"|(sum|average|mean|totale|totaal|totalt|summe|gesamt|insgesamt|suma|razem|toplam"
+    r"|сумма|среднее|общий итог|разом|合\s*計|総\s*計|小\s*計|計|平均|合计|总计|합계)[:：]?",
+    re.IGNORECASE,
+)
+_LAST_ROWS = 3
+_FEWEST_TERMS = 5
+
+
+def refuse_labelled_totals(
+    columns: dict[str, np.ndarray], lines: Sequence[int], options: Options
+) -> None:
+    """Refuse a row near the end that calls itself a total, unlike any row above it."""
+    for name, cells in columns.items():
+        if cells.dtype != object or options.type_of(name) is not None:
+            continue
+        for left in range(min(_LAST_ROWS, len(cells)), 0, -1):
+            label = cells[-left]
+            if (
+                _TOTAL.fullmatch(label.strip())
+                and np.count_nonzero(cells == label) == 1
+            ):
+                raise ValueError(
+                    f"Line {lines[-left]} looks like a totals row ({label.strip()!r}). Pass "
+                    f"skipfooter={left + options.skipfooter} to drop it, or "
+                    f"dtype={{{name!r}: str}} to keep it."
+                )
+
+
+def refuse_bare_totals(
+    columns: dict[str, np.ndarray], lines: Sequence[int], options: Options
+) -> None:
+    """Refuse a last row that holds the sums of the rows above it."""
+    numbers = {
+        name: values
+        for name, values in columns.items()
+        if values.dtype.kind in "if" and np.isfinite(values[-1])
+    }
+    sums = [name for name, values in numbers.items() if _ends_in_its_sum(values)]
+    if len(sums) > len(numbers) / 2 and options.type_of(sums[0]) is None:
+        raise ValueError(
+            f"Line {lines[-1]} holds the sums of the rows above it. Pass "
+            f"skipfooter={1 + options.skipfooter} to drop it, or dtype={{{sums[0]!r}: float}} "
+            "to keep it."
+        )
+
+
+def _ends_in_its_sum(values: np.ndarray) -> bool:
+    last, above = float(values[-1]), values[:-1]
+    # Most columns fail on their first rows, at no cost.
+    if any(abs(value) >= abs(last) for value in above[:_FEWEST_TERMS].tolist()):
+        return False
+    terms = above[np.abs(above) > 0]
+    if len(terms) < _FEWEST_TERMS or np.abs(terms).max() >= abs(last):
+        return False
+    return bool(abs(terms.sum(dtype=float) - last) <= 1e-6 * abs(last))

@@ -1,0 +1,147 @@
+"""Encodings, workbooks, other formats and limits."""
+
+import gzip
+import io
+import sys
+import zipfile
+
+import openpyxl
+import pandas as pd
+import pytest
+
+import cvhelpers as cvh
+from cvhelpers._io import source, workbook
+from tests.helpers import run_python
+
+
+def read(content, **options):
+    return cvh.read_table(io.BytesIO(content), **options)
+
+
+def xlsx(rows, **cells):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    for place, value in cells.items():
+        book.active[place] = value
+    book.save(file)
+    return file.getvalue()
+
+
+def zipped(name, content):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(name, content)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("encoding", "word", "language"),
+    [
+        ("cp932", "東京", "Japanese"),
+        ("cp1251", "Москва", "Russian"),
+        ("cp1252", "Åsa", "Western"),
+        ("utf-16", "Åsa", "Excel"),
+    ],
+)
+def test_the_message_names_the_encoding_by_its_language(encoding, word, language):
+    content = f"x,y\n{word},1\n".encode(encoding)
+    with pytest.raises(ValueError, match=f"'{encoding}' for {language}"):
+        read(content)
+    assert read(content, encoding=encoding).to_dict("list") == {"x": [word], "y": [1]}
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", r"\.xls workbook.*Save"),
+        (gzip.compress(b"x,y\n1,2\n", mtime=0), "gzip.*Unpack"),
+        (b"%PDF-1.7\n", "PDF"),
+        (zipped("t.csv", "x,y\n1,2\n"), "zip archive of 't.csv'"),
+        (b'[{"x": 1, "y": 2}]', "JSON"),
+        ("x,y\n1,2\n".encode("utf-16-le"), "zero bytes"),
+        (xlsx([["x"], [1]])[:-200], "damaged or cut short"),
+    ],
+    ids=["xls", "gz", "pdf", "zip", "json", "zeros", "cut"],
+)
+def test_a_format_that_is_not_a_table_is_named(content, message):
+    with pytest.raises(ValueError, match=message):
+        read(content)
+
+
+def test_a_workbook_with_a_broken_sheet_gets_a_clear_error():
+    whole = zipfile.ZipFile(io.BytesIO(xlsx([["x"], [1], [2]])))
+    with zipfile.ZipFile(broken := io.BytesIO(), "w") as archive:
+        for name in whole.namelist():
+            archive.writestr(
+                name, whole.read(name)[: -150 if "sheet1" in name else None]
+            )
+    with pytest.raises(ValueError, match="damaged or cut short"):
+        read(broken.getvalue())
+
+
+@pytest.mark.parametrize("decimal", [None, ".", ","])
+def test_a_stored_number_is_itself_whatever_the_decimal_mark(decimal):
+    rows = [
+        ["a", "b", "c"],
+        [1.234, 1.234, 1.234],
+        [12.5, "2,5", "word"],
+        ["#DIV/0!", 3, "x"],
+    ]
+    expected = {
+        "a": [1.234, 12.5, None],
+        "b": [1.234, 2.5, 3],
+        "c": ["1.234", "word", "x"],
+    }
+    table = read(xlsx(rows), decimal=decimal)
+    pd.testing.assert_frame_equal(table, pd.DataFrame(expected), check_exact=True)
+
+
+def test_stored_numbers_say_nothing_of_a_texts_mark():
+    content = xlsx([["a", "b"], [1.5, "1.234"], [2.5, 1.234]])
+    with pytest.raises(ValueError, match="'1.234' on line 2.*decimal="):
+        read(content)
+    assert read(content, decimal=",")["b"].tolist() == [1234, 1.234]
+
+
+def test_a_sheet_spanning_too_many_cells_is_refused(monkeypatch):
+    monkeypatch.setattr(workbook, "MOST_CELLS", 100_000)
+    with pytest.raises(ValueError, match="limit of 100,000 cells.*stray cells"):
+        read(xlsx([["x"], *[[1]] * 9], XFD20000="note"))
+
+
+def test_a_stream_or_an_archive_past_the_limit_is_refused(monkeypatch):
+    class Pipe(io.BytesIO):
+        def seekable(self):
+            return False
+
+    assert len(cvh.read_table(Pipe(b"x\n" + b"1\n" * 600))) == 600
+    monkeypatch.setattr(source, "MOST_BYTES", 1000)
+    for file in Pipe(b"x\n" + b"1\n" * 600), io.BytesIO(zipped("a", "1" * 9999)):
+        with pytest.raises(ValueError, match="over the limit"):
+            cvh.read_table(file)
+
+
+def read_with_little_memory(path, n_bytes):
+    """The table's shape, or the refusal, with only so much more than the imports take."""
+    return run_python(f"""
+import resource, openpyxl, cvhelpers
+in_use = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (in_use + {n_bytes},) * 2)
+try:
+    print(cvhelpers.read_table({str(path)!r}).shape)
+except ValueError as error:
+    print(error)
+""")
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="It reads /proc.")
+def test_memory_stays_within_the_stated_bounds(tmp_path):
+    path = tmp_path / "table"
+    path.write_bytes(b"a,b,c,d,e\n" + b"12,34,56,78,90\n" * 2_000_000)
+    assert "(2000000, 5)" in read_with_little_memory(path, 10 * path.stat().st_size)
+    with path.open("r+b") as file:
+        file.truncate(source.MOST_BYTES + 1)
+    assert "limit of 500 MB" in read_with_little_memory(path, 30_000_000)
+    path.write_bytes(xlsx([["x", "y"], [1, 2]], XFD20000=" "))
+    assert "(1, 2)" in read_with_little_memory(path, 30_000_000)
