@@ -39,6 +39,7 @@ notebooks: .venv/.installed
 bench: .venv/.installed-dev
 	TQDM_DISABLE=1 $(BIN)/python -m benchmarks.search
 	TQDM_DISABLE=1 $(BIN)/python -m benchmarks.calls
+	TQDM_DISABLE=1 $(BIN)/python -m benchmarks.files
 
 coverage: .venv/.installed-dev
 	$(BIN)/python -m benchmarks.error_bars

@@ -1,6 +1,5 @@
 """Every other public call, small and large, beside the nearest plain-library call."""
 
-import io
 import sys
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -116,14 +115,6 @@ def on_a_mixed_table(n_rows: int) -> Iterator[Row]:
     yield "`audit`, mixed table", lambda: cvh.audit(X, y), "", None
     if n_rows > 100_000:
         return
-    for label, options in ("", {}), (", decimal commas", {"sep": ";", "decimal": ","}):
-        file = X.to_csv(index=False, **options).encode()
-        yield (
-            f"`read_table`{label}",
-            lambda f=file: cvh.read_table(io.BytesIO(f)),
-            "`read_csv`",
-            lambda f=file, o=options: pd.read_csv(io.BytesIO(f), **o),
-        )
     yield (
         "`select_model`, defaults, 2 classes",
         lambda: cvh.select_model(X, y),

@@ -19,6 +19,7 @@ _LEADING_ZERO = re.compile(r"0\d+(?:[.,]\d+)?")
 _MONTH_AND_YEAR = re.compile(r"(?:0[1-9]|1[0-2])\.(?:19|20)\d\d")
 _NEGATIVE = re.compile(r"(?<![eE])[-−(]")
 _TO_SHAPE = bytes.maketrans(b"23456789", b"1" * 8)
+_FROM_FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－＋％", "0123456789.,-+%")
 _BETWEEN = "\0"  # joins texts, to treat them all in one call
 
 
@@ -49,7 +50,13 @@ _NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
 
 def is_number(text: str) -> bool:
     """Whether the text is a number, with either decimal mark."""
+    text = _narrow(text)
     return bool(_NUMBER["."].fullmatch(text) or _NUMBER[","].fullmatch(text))
+
+
+def _narrow(text: str) -> str:
+    """Japanese and Chinese keyboards can type digits at full width."""
+    return text if text.isascii() else text.translate(_FROM_FULL_WIDTH)
 
 
 class NumberTexts:
@@ -61,7 +68,7 @@ class NumberTexts:
 
     def __init__(self, texts: np.ndarray | list[str]) -> None:
         self.texts = np.asarray(texts, dtype=object)
-        shapes = _BETWEEN.join(texts).encode().translate(_TO_SHAPE).decode()
+        shapes = _narrow(_BETWEEN.join(texts)).encode().translate(_TO_SHAPE).decode()
         each = np.array(shapes.split(_BETWEEN), dtype=object)[: len(texts)]
         self._shape_of, self._shapes = pd.factorize(each)
         # By decimal mark: whether each text is a number with that mark.
@@ -103,7 +110,7 @@ class NumberTexts:
     def values(self, mark: str) -> np.ndarray:
         """The numbers, with NaN for each text that is none with this decimal mark."""
         fits, units = self.fits[mark], self.units()
-        text = _BETWEEN.join(self.texts[fits])
+        text = _narrow(_BETWEEN.join(self.texts[fits]))
         thousands = "," if mark == "." else "."
         for sign in [
             *sorted(set(units[fits]), key=len, reverse=True),

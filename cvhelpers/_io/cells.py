@@ -11,6 +11,17 @@ from .._data.dates import DATE
 from .._data.numbers import is_number
 
 DASHES = {"-", "–", "—"}
+# What a spreadsheet shows for a formula that failed.
+_ERRORS = {
+    "#NULL!",
+    "#DIV/0!",
+    "#VALUE!",
+    "#REF!",
+    "#NAME?",
+    "#NUM!",
+    "#SPILL!",
+    "#CALC!",
+}
 TRUTHS = {"true": True, "false": False}
 # A column of numbers or dates is all but sure to show one among this many random cells.
 _PLACES_TO_SAMPLE = np.random.default_rng(0).random(12)
@@ -40,7 +51,10 @@ def _in_any_case(marks: set[str]) -> frozenset[str]:
     )
 
 
-MISSING = _in_any_case({"", "?", "na", "n/a", "#n/a", "<na>", "nan", "null", *DASHES})
+MISSING = (
+    _in_any_case({"", "?", "na", "n/a", "#n/a", "<na>", "nan", "null", *DASHES})
+    | _ERRORS
+)
 
 
 class Cells:

@@ -16,17 +16,6 @@ from .raw import RawTable
 from .source import refuse_size
 
 MOST_CELLS = 20_000_000
-_ERRORS = {
-    "#NULL!",
-    "#DIV/0!",
-    "#VALUE!",
-    "#REF!",
-    "#NAME?",
-    "#NUM!",
-    "#N/A",
-    "#SPILL!",
-    "#CALC!",
-}
 # What a damaged archive raises. A broken XML part raises a SyntaxError.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, OSError, SyntaxError)
 
@@ -129,7 +118,7 @@ def _as_text(value: object) -> str:
             if value.is_integer() and abs(value) < 1e15
             else _Fraction(value)
         )
-    return "#N/A" if value in _ERRORS else str(value)
+    return str(value)
 
 
 def _without_mark(cell: str) -> str:

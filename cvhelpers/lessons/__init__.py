@@ -7,7 +7,7 @@ from .._display.plots import TEST, TRAIN, VALIDATION
 from ._data import load_co2, load_grunfeld, load_health, load_penguins
 from ._experiments import compare_with_truth, plot_repeats, repeat, summarize
 from ._explorer import Explorer
-from ._form import UploadForm
+from ._form.form import UploadForm
 from ._four_steps import draw_four_steps
 from ._populations import (
     DriftingPopulation,

@@ -56,11 +56,12 @@ def with_dates(spelling):
         SEMICOLONS.replace(";", " ; ").replace('" ', '"'),
         CLEAN.replace("1200", '"$1,200"').replace("true", "TRUE"),
         CLEAN.replace("1.5", "150%").replace("-0.25", "-25 %"),
+        CLEAN.replace("-0.25", "－０．２５"),
         CLEAN.replace("-0.25", "(0.25)"),
         CLEAN.replace("-0.25", "0.25-"),
         *(
             CLEAN.replace(",,", f",{mark},")
-            for mark in ("?", "n/a", "NA", "#N/A", " ", "-")
+            for mark in ("?", "n/a", "NA", "#N/A", "#DIV/0!", " ", "-")
         ),
         *map(
             with_dates,

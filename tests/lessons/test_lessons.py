@@ -1,5 +1,3 @@
-import ast
-import datetime
 import html
 import json
 import re
@@ -120,49 +118,3 @@ def test_right_answers_stand_in_no_fixed_position_or_pattern():
         patterns.append(tuple(i % 3 for i, v in enumerate(verdicts) if v == "right"))
     assert all(len(set(pattern)) > 1 for pattern in patterns)
     assert len(set(patterns)) >= 20  # of the 24 that are allowed
-
-
-def upload(form, name, content):
-    modified = datetime.datetime(2024, 1, 1)
-    file = {"name": name, "type": "", "size": len(content), "last_modified": modified}
-    form.upload.value = [file | {"content": memoryview(content)}]
-
-
-def test_the_forms_code_repeats_its_run(tmp_path, monkeypatch):
-    odd = "sex'\"); <script>"
-    content = (
-        lessons.load_penguins()
-        .rename(columns={"sex": odd})
-        .to_csv(index=False)
-        .encode()
-    )
-    form = lessons.UploadForm()
-    upload(form, "it's.csv", content)
-    assert form.button.disabled
-    form.target.value, form.unused.value = odd, ["island"]
-    assert (
-        "11 rows have no target" in form.message.value
-        and "time-column" in form.message.value
-    )
-    form.button.click()
-    assert (
-        "<script" not in form.result.value
-        and 'download="model.joblib"' in form.result.value
-    )
-
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "it's.csv").write_bytes(content)
-    exec(compile(ast.parse(form.code), "form", "exec"), names := {})
-    assert names["report"].test == form.report.test
-
-
-def test_the_form_shows_an_error_as_a_sentence_and_recovers():
-    form = lessons.UploadForm()
-    upload(form, "t.csv", b"day,y\n01/02/2024,1.5\n")
-    assert (
-        "dayfirst=True" in form.message.value and "Traceback" not in form.message.value
-    )
-    form.options["dayfirst"].value = True
-    form.target.value = "y"
-    form.button.click()
-    assert "Too few rows" in form.message.value and form.report is None

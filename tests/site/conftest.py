@@ -2,14 +2,20 @@ import functools
 import http.server
 import os
 import re
+import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import threading
+import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import sync_playwright
+
+from tests.site.lab import shut_down
 
 ROOT = Path(__file__).parents[2]
 REPOSITORY = "https://github.com/example/book"
@@ -92,3 +98,44 @@ def page(browser):
     )
     yield page
     context.close()
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    token, folder = secrets.token_hex(), tmp_path_factory.mktemp("lab")
+    home = str(tmp_path_factory.mktemp("jupyter"))
+    server = subprocess.Popen(
+        [
+            *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"),
+            *("--ip=127.0.0.1", f"--port={port}", f"--IdentityProvider.token={token}"),
+            *("--LabApp.expose_app_in_browser=True", "--LabApp.news_url=None"),
+            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+            "--LabApp.extension_manager=readonly",
+        ],
+        cwd=folder,
+        env=os.environ | {"JUPYTER_CONFIG_DIR": home, "JUPYTER_DATA_DIR": home},
+    )
+    for _ in range(300):
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)) == 0:
+                break
+        time.sleep(0.2)
+    yield SimpleNamespace(url=f"http://127.0.0.1:{port}", token=token, folder=folder)
+    server.terminate()
+    server.wait()
+
+
+@pytest.fixture
+def copy_alone(lab, page, tmp_path):
+    """Copy a notebook to an empty folder. Its kernel is shut down after the test."""
+
+    def copy(name):
+        (lab.folder / tmp_path.name).mkdir()
+        shutil.copy(ROOT / "book" / name, lab.folder / tmp_path.name)
+        return f"{tmp_path.name}/{name}"
+
+    yield copy
+    shut_down(page)

@@ -1,0 +1,1 @@
+"""The form that takes a file through the four steps. Start reading at `form`."""
