@@ -4,31 +4,55 @@ import io
 import re
 from array import array
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import compress
-from typing import NamedTuple
 
-from .layout import Layout, table_rows
-from .options import Options
-from .rows import Text, rows_of
+from .layout import Layout, find_layout, table_rows
+from .options import RUNS_OF_SPACES, Options
+from .rows import Text, long_cells, rows_of
+from .separator import find_separator, with_tabs
 
 
-class Body(NamedTuple):
+@dataclass(frozen=True)
+class Body:
     """Rows of data, with no title, blank row or footer."""
 
+    layout: Layout
     text: Text  # with a made-up header, from which pandas learns the width
     width: int  # the columns beyond this are empty and have no name
     lines: Sequence[int]  # where each row stood in the file, counted from 1
 
 
-def body_of(text: Text, layout: Layout, options: Options) -> Body:
+def find_body(content: bytes, options: Options) -> Body:
     """The rows below the header, each checked against it."""
+    with long_cells():
+        text = _with_separator(content, options)
+        layout = find_layout(rows_of(text, options.quotechar != "infer"), options)
+        return _all_at_once(text, layout, options) or _row_by_row(text, layout, options)
+
+
+def _with_separator(content: bytes, options: Options) -> Text:
+    quotechar = None if options.quotechar is None else '"'
+    sep = options.sep or find_separator(content, quotechar)
+    if sep == RUNS_OF_SPACES:
+        return Text(with_tabs(content), "\t", quotechar)
+    if not sep.isascii():  # The C parser takes a separator of one byte.
+        return Text(content.replace(sep.encode(), b"\x1f"), "\x1f", quotechar)
+    return Text(content, sep, quotechar)
+
+
+def _all_at_once(text: Text, layout: Layout, options: Options) -> Body | None:
+    """The common case at speed: every line below the header is one row."""
     start, width = layout.first_rows[0].line, len(layout.names)
-    skips_any = options.skipfooter or any(line >= start for line in options.skiprows)
-    if not skips_any:
-        below = _with_header(text, width, _from_line(text.content, start))
-        if n_lines := _count_if_regular(below, width):
-            return Body(below, width, range(start, start + n_lines - 1))
-    return _row_by_row(text, layout, options)
+    if options.skipfooter or any(line >= start for line in options.skiprows):
+        return None
+    below = _with_header(text, width, _from_line(text.content, start))
+    n_lines = _count_if_regular(below, width)
+    return (
+        Body(layout, below, width, range(start, start + n_lines - 1))
+        if n_lines
+        else None
+    )
 
 
 def _with_header(text: Text, width: int, rows: memoryview) -> Text:
@@ -76,4 +100,6 @@ def _row_by_row(text: Text, layout: Layout, options: Options) -> Body:
             width += 1
     kept = io.BytesIO()
     kept.writelines(compress(io.BytesIO(text.content), is_kept))
-    return Body(_with_header(text, width, _from_line(kept.getvalue(), 1)), width, lines)
+    return Body(
+        layout, _with_header(text, width, _from_line(kept.getvalue(), 1)), width, lines
+    )

@@ -8,19 +8,19 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from .._data.arrays import fractions
-from .body import Body, body_of
+from .body import Body
 from .cells import MISSING, is_missing
-from .layout import Layout, find_layout
-from .options import RUNS_OF_SPACES, Options
+from .layout import Layout
+from .options import Options
 from .raw import RawTable
-from .rows import Text, long_cells, rows_of
-from .separator import find_separator, with_tabs
+from .rows import Text
 
 _ROWS_TO_JUDGE, _ROWS_OF_EVIDENCE = 20, 1000
 _SHORTEST_LONG_CODE = 1e15
@@ -36,35 +36,18 @@ _CLEARLY_DECIMAL = {
 }
 
 
-def read_delimited(content: bytes, options: Options) -> RawTable:
+def read_delimited(body: Body, options: Options) -> RawTable:
     """The columns of a CSV file or the like."""
-    with long_cells():
-        text, sep = _with_separator(content, options)
-        layout = find_layout(rows_of(text, options.quotechar != "infer"), options)
-        body = body_of(text, layout, options)
-    if not len(body.lines):
-        raise ValueError(f"skipfooter={options.skipfooter} leaves no rows.")
-    columns = _read_columns(body, layout, options)
+    columns = _read_columns(body, options)
     floats = [
         position for position, cells in enumerate(columns) if cells.dtype != object
     ]
-    return RawTable(
-        layout, columns, body.lines, partial(_first_texts, body, floats), sep=sep
-    )
+    first_texts = partial(_first_texts, body, floats)
+    return RawTable(body.layout, columns, body.lines, first_texts, sep=body.text.sep)
 
 
-def _with_separator(content: bytes, options: Options) -> tuple[Text, str]:
-    quotechar = None if options.quotechar is None else '"'
-    sep = options.sep or find_separator(content, quotechar)
-    if sep == RUNS_OF_SPACES:
-        return Text(with_tabs(content), "\t", quotechar), sep
-    if not sep.isascii():  # The C parser takes a separator of one byte.
-        return Text(content.replace(sep.encode(), b"\x1f"), "\x1f", quotechar), sep
-    return Text(content, sep, quotechar), sep
-
-
-def _read_columns(body: Body, layout: Layout, options: Options) -> list[np.ndarray]:
-    mark, samples = _plain_numbers(layout, body.width, options)
+def _read_columns(body: Body, options: Options) -> list[np.ndarray]:
+    mark, samples = _plain_numbers(body.layout, body.width, options)
     columns = _read_numbers(body, [*samples], mark) if samples else {}
     if options.decimal is None:
         for position in _in_doubt(columns, samples, mark, body.text):
@@ -155,7 +138,7 @@ def _without_leading_zeros(text: Text) -> Text:
 
 def _read_numbers(body: Body, positions: list[int], mark: str) -> dict[int, np.ndarray]:
     """Those of the columns that hold only plain numbers and missing cells, or only booleans."""
-    guarded = Body(_without_leading_zeros(body.text), body.width, body.lines)
+    guarded = replace(body, text=_without_leading_zeros(body.text))
     floats = np.zeros((len(positions), len(body.lines)))
     is_integer, is_number, is_truth = np.ones((3, len(positions)), dtype=bool)
     for rows, chunk in _chunks(guarded, positions, decimal=mark, na_values=MISSING):
@@ -166,6 +149,7 @@ def _read_numbers(body: Body, positions: list[int], mark: str) -> dict[int, np.n
         is_read = is_number | is_truth
         read = chunk if is_read.all() else chunk.loc[:, is_read]
         floats[is_read, rows] = read.to_numpy(dtype=float).T
+        del chunk, read  # before the next one is parsed
     # A float loses the last digits of a long whole number, which may be an ID.
     largest = np.fmax(np.fmax.reduce(floats, axis=1), -np.fmin.reduce(floats, axis=1))
     is_number &= ~(largest >= _SHORTEST_LONG_CODE)
@@ -220,6 +204,7 @@ def _chunks(
         for chunk in chunks:
             start, end = end, end + len(chunk)
             yield slice(start, end), chunk
+            del chunk
     if end != n_rows:
         raise ValueError(
             "The file's quotes leave its rows in doubt. Pass quotechar=None."

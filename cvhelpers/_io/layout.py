@@ -87,6 +87,7 @@ def table_rows(rows: Iterable[Row], layout: Layout, options: Options) -> Iterato
     n_named = max((i + 1 for i, name in enumerate(layout.names) if name), default=width)
     below = (row for row in _wanted(rows, options) if row.line > layout.header_line)
     kept = _without_last(below, options.skipfooter)
+    row = None
     for row in kept:
         n_cells = len(row.cells)
         if n_cells < n_named or (
@@ -101,6 +102,8 @@ def table_rows(rows: Iterable[Row], layout: Layout, options: Options) -> Iterato
                 f"{width}. Fix that line, or pass {fix}."
             )
         yield row
+    if row is None:
+        raise ValueError(f"skipfooter={options.skipfooter} leaves no rows.")
 
 
 def _wanted(rows: Iterable[Row], options: Options) -> Iterator[Row]:

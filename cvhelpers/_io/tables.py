@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from .body import find_body
 from .column_types import ColumnReader
 from .delimited import as_integers, read_delimited
 from .options import MissingValues, Options, Types
@@ -54,7 +55,7 @@ def read_table(
         a quote that seems to swallow rows is refused.
     na_values : list, or dict of lists by column
         Values that mean "missing", beside empty cells, ``?``, ``NA``, ``n/a``,
-        ``#N/A``, ``NaN``, ``null`` and ``-``.
+        ``NaN``, ``null``, ``-`` and a spreadsheet's errors, such as ``#N/A``.
     dtype : type, or dict of types by column
         Types to impose; ``str`` keeps a column as it is written.
     dayfirst : bool, optional
@@ -106,7 +107,9 @@ def _read_raw(
     if content.startswith(ZIP):
         return read_workbook(content, sheet_name, options)
     content = as_utf8(content, encoding)
-    return read_delimited(content, options)
+    body = find_body(content, options)
+    del content  # The body has its own copy.
+    return read_delimited(body, options)
 
 
 def _named_columns(raw: RawTable) -> dict[str, int]:

@@ -48,7 +48,9 @@ def refuse_bare_totals(
         if values.dtype.kind in "if" and np.isfinite(values[-1])
     }
     sums = [name for name, values in numbers.items() if _ends_in_its_sum(values)]
-    if len(sums) > len(numbers) / 2 and options.type_of(sums[0]) is None:
+    if len(sums) > len(numbers) / 2 and all(
+        options.type_of(name) is None for name in sums
+    ):
         raise ValueError(
             f"Line {lines[-1]} holds the sums of the rows above it. Pass "
             f"skipfooter={1 + options.skipfooter} to drop it, or dtype={{{sums[0]!r}: float}} "

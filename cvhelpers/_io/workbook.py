@@ -42,8 +42,6 @@ def read_workbook(
         row.cells.extend([""] * (width - len(row.cells)))
     layout = find_layout(rows, options)
     rows = list(table_rows(rows, layout, options))
-    if not rows:
-        raise ValueError(f"skipfooter={options.skipfooter} leaves no rows.")
     columns = list(np.array([row.cells for row in rows], dtype=object).T)
     unambiguous = {
         position: np.array([*map(_without_mark, cells)], dtype=object)
