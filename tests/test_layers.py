@@ -48,7 +48,8 @@ def test_imports_run_one_way(module):
         allowed = {"_io", "_data", "_formatting"}
     else:
         allowed = set(LAYERS[LAYERS.index(layer) :])
-    if layer == "__init__":
+    # The form offers read_table's options, and refuses an upload by its limit.
+    if layer == "__init__" or "_form" in module.parts:
         allowed.add("_io")
     assert imported_layers(module) <= allowed
 

@@ -32,15 +32,27 @@ _THREE_SHORT_FIELDS = r"^(\d\d)[-/.](\d\d?|[A-Za-z]+)[-/.](\d\d)(?!\d)"
 _MOST_YEARS_AHEAD = 10
 
 
+class UnclearDateError(ValueError):
+    """A date that can be read in two ways."""
+
+    def __init__(self, text: str, doubt: str) -> None:
+        super().__init__(text, doubt)
+        self.text, self.doubt = text, doubt
+
+    def __str__(self) -> str:
+        return f"{self.text!r} {self.doubt}"
+
+
 def is_day_first(texts: pd.Series, fix: str) -> bool:
     """Whether dates such as 10/03/2004 start with the day; ``fix`` ends the error."""
     first, second = _leading_numbers(texts)
     dayfirst = bool((first > 12).any())
     swappable = first.notna() & (first != second)
     if dayfirst == (second > 12).any() and swappable.any():
-        raise ValueError(
-            f"{texts[swappable].iloc[0]!r} could have the day or the month first, "
-            f"and the other dates do not settle it. {fix}"
+        raise UnclearDateError(
+            texts[swappable].iloc[0],
+            "could have the day or the month first, "
+            f"and the other dates do not settle it. {fix}",
         )
     _refuse_year_first(texts, fix)
     return dayfirst
@@ -120,9 +132,10 @@ def _refuse_year_first(texts: pd.Series, fix: str) -> None:
     fits_year_first = month.notna().all() and first.max() <= this_year
     last_looks_like_days = last.max() > this_year and last.nunique() > first.nunique()
     if fits_year_first or last_looks_like_days:
-        raise ValueError(
-            f"{texts[fields.index[0]]!r} could have the year first or last, and the other "
-            f"dates do not settle it. {fix}"
+        raise UnclearDateError(
+            texts[fields.index[0]],
+            "could have the year first or last, and the other "
+            f"dates do not settle it. {fix}",
         )
 
 
@@ -131,7 +144,8 @@ def _refuse_unknown_century(texts: pd.Series, dates: pd.Series) -> None:
     for row in dates.index[years > date.today().year + _MOST_YEARS_AHEAD]:
         year = int(years[row])
         if str(year) not in texts[row]:
-            raise ValueError(
-                f"{texts[row]!r} could be in {year - 100} or in {year}. Write the years "
-                "with four digits."
+            raise UnclearDateError(
+                texts[row],
+                f"could be in {year - 100} or in {year}. Write the years "
+                "with four digits.",
             )

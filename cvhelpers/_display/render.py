@@ -135,7 +135,10 @@ def _table_as_html(table: Table) -> str:
         f"<tr>{''.join(cell(text, (i, j)) for j, text in enumerate(row))}</tr>"
         for i, row in enumerate(table.rows)
     )
-    return f'<table class="dataframe"><thead><tr>{header}</tr></thead><tbody>{rows}</tbody></table>'
+    return (
+        '<table class="dataframe" style="margin-left: 0">'
+        f"<thead><tr>{header}</tr></thead><tbody>{rows}</tbody></table>"
+    )
 
 
 def _svg(picture: Picture) -> str:

@@ -9,8 +9,8 @@ from itertools import compress
 
 from .layout import Layout, find_layout, table_rows
 from .options import RUNS_OF_SPACES, Options
-from .rows import Text, long_cells, rows_of
 from .separator import find_separator, with_tabs
+from .text import Text, long_cells, rows_of
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,9 @@ def find_body(content: bytes, options: Options) -> Body:
     """The rows below the header, each checked against it."""
     with long_cells():
         text = _with_separator(content, options)
-        layout = find_layout(rows_of(text, options.quotechar != "infer"), options)
+        rows = rows_of(text, trusts_quotes=options.quotechar != "infer")
+        # Between commas, a cell too many is more likely half of a number such as 1,5.
+        layout = find_layout(rows, options, allows_row_names=text.sep != ",")
         return _all_at_once(text, layout, options) or _row_by_row(text, layout, options)
 
 

@@ -13,14 +13,8 @@ from .._data.numbers import is_number
 DASHES = {"-", "–", "—"}
 # What a spreadsheet shows for a formula that failed.
 _ERRORS = {
-    "#NULL!",
-    "#DIV/0!",
-    "#VALUE!",
-    "#REF!",
-    "#NAME?",
-    "#NUM!",
-    "#SPILL!",
-    "#CALC!",
+    *("#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#SPILL!", "#CALC!"),
+    *("#NV", "#WERT!", "#BEZUG!", "#VALEUR!", "#Н/Д", "#ДЕЛ/0!", "#ЗНАЧ!", "#ССЫЛКА!"),
 }
 TRUTHS = {"true": True, "false": False}
 # A column of numbers or dates is all but sure to show one among this many random cells.
@@ -61,6 +55,7 @@ class Cells:
     """A column's cells, stripped, with NaN for the missing ones."""
 
     def __init__(self, written: np.ndarray, missing: Set[str]) -> None:
+        self.written = written  # for messages
         texts = written.tolist()
         stripped = list(map(str.strip, texts))
         self.values = written if stripped == texts else np.array(stripped, dtype=object)

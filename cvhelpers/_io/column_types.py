@@ -7,7 +7,13 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from .._data.dates import DATE, are_dates, parse_dates, parse_iso_dates
+from .._data.dates import (
+    DATE,
+    UnclearDateError,
+    are_dates,
+    parse_dates,
+    parse_iso_dates,
+)
 from .._data.numbers import MARKS, NumberTexts, is_number
 from .cells import DASHES, MISSING, TRUTHS, Cells, is_datum
 from .options import Options
@@ -18,6 +24,11 @@ _STRAYS_LISTED = 5
 _SIGNS = re.compile(r"^[-/]*\+[-+/]*$", re.MULTILINE)
 # One odd cell must not decide how another column is read.
 _FEWEST_CELLS_OF_EVIDENCE = 2
+# Nor must ranks and months: 1. and 1.2024 and 2024.01.
+_DATE_LABEL = re.compile(r"\d+\.|\d\d?\.(19|20)\d\d|(19|20)\d\d\.\d\d?")
+# Nor sections, days and lists such as 1.2, 13.01 and 2,3, against the separator's custom.
+_ANY_LABEL = re.compile(rf"{_DATE_LABEL.pattern}|[1-9]\d?[.,]\d\d?")
+_UNUSUAL = {(";", "."), (",", ",")}
 
 
 @dataclass
@@ -37,6 +48,7 @@ class ColumnReader:
             return Cells(written, own | {""}).values
         missing = MISSING | own if own else MISSING
         cells = Cells(self.raw.unambiguous.get(position, written), missing)
+        cells.written = written
         if not len(cells.filled):
             return np.full(len(written), np.nan)
         if any(map(is_datum, cells.sample)):
@@ -73,19 +85,35 @@ class ColumnReader:
         if dates is None:
             if cells.share(are_dates(cells.texts)) < _NEARLY_ALL:
                 return None
-            fix = f"Pass dayfirst=True or dayfirst=False for column {name!r}."
-            dates = parse_dates(
-                pd.Series(cells.texts), self.options.dayfirst, fix
-            ).to_numpy()
-        if cells.share(~np.isnat(dates)) < _NEARLY_ALL:
+            dates = self._any_dates(name, cells)
+        # Codes such as 18.00.00 have the form of dates. But dayfirst= must not fail unseen.
+        if (
+            cells.share(~np.isnat(dates)) < _NEARLY_ALL
+            and self.options.dayfirst is None
+        ):
             return None
         self._refuse_strays(name, cells, ~np.isnat(dates), "dates")
         return cells.by_row(dates.astype("datetime64[us]"), "NaT")
 
-    def _place(self, cells: Cells, code: int | np.integer) -> str:
-        return (
-            f"{cells.texts[code]!r} on line {self.raw.first_line(cells.codes == code)}"
+    def _any_dates(self, name: str, cells: Cells) -> np.ndarray:
+        fix = (
+            "Pass dayfirst=True or dayfirst=False, or write the dates like 2024-01-13."
         )
+        try:
+            return parse_dates(
+                pd.Series(cells.texts), self.options.dayfirst, fix
+            ).to_numpy()
+        except UnclearDateError as error:
+            line = self.raw.first_line(cells.values == error.text)
+            raise ValueError(
+                f"In column {name!r} on line {line}, {error} To keep the column as text, "
+                f"pass dtype={{{name!r}: str}}."
+            ) from None
+
+    def _place(self, cells: Cells, code: int | np.integer) -> str:
+        is_there = cells.codes == code
+        text = str(cells.written[is_there.argmax()]).strip()
+        return f"{text!r} on line {self.raw.first_line(is_there)}"
 
     def _refuse_strays(
         self, name: str, cells: Cells, fits: np.ndarray, what: str
@@ -101,7 +129,7 @@ class ColumnReader:
             f"Column {name!r} holds {what}, except for {places}"
             f"{' and others' if len(strays) > len(listed) else ''}. If that means 'missing', "
             f"pass na_values={marks}. To keep the column as text, pass dtype={{{name!r}: str}}. "
-            f"If line {line} is no data, pass skiprows={[*self.options.skiprows, line - 1]}."
+            f"If line {line} is no data, pass {self.options.skipping(line)}."
         )
 
     def _mark(self, name: str, cells: Cells, numbers: NumberTexts) -> str:
@@ -176,11 +204,15 @@ class ColumnReader:
             numbers = NumberTexts(cells.texts)
             if cells.share(numbers.is_number) > 0.5 and not numbers.are_codes():
                 marks |= {
-                    mark
-                    for mark in MARKS
-                    if cells.count(numbers.needs(mark)) >= _FEWEST_CELLS_OF_EVIDENCE
+                    mark for mark in MARKS if self._is_evidence(cells, numbers, mark)
                 }
         return marks
+
+    def _is_evidence(self, cells: Cells, numbers: NumberTexts, mark: str) -> bool:
+        needs_mark = numbers.needs(mark)
+        label = _ANY_LABEL if (self.raw.sep, mark) in _UNUSUAL else _DATE_LABEL
+        are_labels = all(map(label.fullmatch, cells.texts[needs_mark]))
+        return cells.count(needs_mark) >= _FEWEST_CELLS_OF_EVIDENCE and not are_labels
 
 
 def _has_plus_sign(cells: Cells) -> bool:

@@ -20,7 +20,7 @@ from .cells import MISSING, is_missing
 from .layout import Layout
 from .options import Options
 from .raw import RawTable
-from .rows import Text
+from .text import Text
 
 _ROWS_TO_JUDGE, _ROWS_OF_EVIDENCE = 20, 1000
 _SHORTEST_LONG_CODE = 1e15

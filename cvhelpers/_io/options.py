@@ -51,11 +51,24 @@ class Options:
         for name, (is_valid, wanted) in checks.items():
             if not is_valid:
                 raise ValueError(f"{name}={getattr(self, name)!r}: give {wanted}.")
+        for kind in (
+            self.dtype.values() if isinstance(self.dtype, dict) else [self.dtype]
+        ):
+            try:
+                pd.api.types.pandas_dtype(kind)
+            except TypeError:
+                raise ValueError(
+                    f"dtype holds {kind!r}: give a type, such as str."
+                ) from None
 
     @property
     def names_any_column(self) -> bool:
         """Whether an option is given column by column."""
         return isinstance(self.dtype, dict) or isinstance(self.na_values, dict)
+
+    def skipping(self, *lines: int) -> str:
+        """The option that drops these lines too, for a message."""
+        return f"skiprows={sorted([*self.skiprows, *(line - 1 for line in lines)])}"
 
     def check_names(self, names: list[str]) -> None:
         """Refuse an option that names a column which the file lacks."""

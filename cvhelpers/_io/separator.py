@@ -7,8 +7,10 @@ from collections import Counter
 from collections.abc import Iterable, Sized
 from itertools import islice
 
+from .._data.dates import DATE
+from .._data.numbers import is_number
 from .cells import is_datum, is_word
-from .layout import ONE_COLUMN
+from .header import ONE_COLUMN
 from .options import RUNS_OF_SPACES
 
 # On a tie the first wins. The comma is last, as it also stands in numbers and in text.
@@ -16,9 +18,9 @@ _SEPARATORS = ";\t|,"
 _MOST_LINES, _FEWEST_LINES, _MOST_BYTES = 200, 5, 5000
 # A cell between any spaces, and one that may hold single spaces.
 _WORD = re.compile(r'"[^"]*"(?![^ \t\n])|[^ \t\n]+')
-_PHRASE = re.compile(r'"[^"]*"(?![^ \t\n])|[^ \t\n]+(?: [^ \t\n]+)*')
+_PHRASE = re.compile(r'"[^"]*"(?! ?[^ \t\n])|[^ \t\n]+(?: [^ \t\n]+)*')
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
-_NAME_WITH_A_COMMA = re.compile(r'[^,"\d]+, [^,"\d]+')
+_NUMBER_AFTER_A_CLOCK = re.compile(r":\d\d \d")
 
 
 def find_separator(content: bytes, quotechar: str | None) -> str:
@@ -32,18 +34,10 @@ def find_separator(content: bytes, quotechar: str | None) -> str:
         if any(sep in line for line in lines)
     }
     sep = max(fits, key=fits.__getitem__, default=_SEPARATORS[0])
-    # Titles stand in the first lines, and can hold any character.
-    rows = lines[len(lines) // 2 :]
-    is_in_rows = any(sep in _DECIMAL_COMMA.sub("", row) for row in rows)
-    has_runs = sep != "\t" and _n_alike(map(_PHRASE.findall, rows)) > len(rows) / 2
-    if has_runs or not is_in_rows:
-        n_cut_by_spaces = _n_alike(map(_spaced_cell(lines).findall, lines))
-        if n_cut_by_spaces > fits.get(sep, 0) and (
-            has_runs or _are_words_cells(lines, rows)
-        ):
-            return RUNS_OF_SPACES
+    if _are_parted_by_spaces(lines, sep, fits.get(sep, 0)):
+        return RUNS_OF_SPACES
     if len(lines) > 2 and "," not in lines[0] and sep == ",":
-        _refuse_names_with_commas(lines)
+        _refuse_phrases_with_commas(lines)
     return sep
 
 
@@ -80,20 +74,51 @@ def _spaced_cell(lines: list[str]) -> re.Pattern[str]:
     return max(_PHRASE, _WORD, key=lambda cell: _n_alike(map(cell.findall, lines)))
 
 
+def _are_parted_by_spaces(lines: list[str], sep: str, n_cut_by_sep: int) -> bool:
+    rows = lines[len(lines) // 2 :]  # below any title, which can hold any character
+    is_sep_in_rows = any(sep in _DECIMAL_COMMA.sub("", row) for row in rows)
+    if is_sep_in_rows and (sep == "\t" or all(f"{sep}  " in row for row in rows)):
+        return False
+    has_runs = _n_alike(map(_PHRASE.findall, rows)) > len(rows) / 2
+    if is_sep_in_rows and not has_runs:
+        return False
+    if _n_alike(map(_spaced_cell(lines).findall, lines)) <= n_cut_by_sep:
+        return False
+    return (
+        _are_runs_between_cells(lines, rows)
+        if has_runs
+        else _are_words_cells(lines, rows)
+    )
+
+
+def _are_runs_between_cells(lines: list[str], rows: list[str]) -> bool:
+    """Some people type two spaces after a full stop, in one column of sentences."""
+    cells = [list(_PHRASE.finditer(row)) for row in rows]
+    if len(_PHRASE.findall(lines[0])) > 1 or any(
+        is_datum(c[0]) for row in cells for c in row
+    ):
+        return True
+    starts, ends = zip(*(row[-1].span() for row in cells), strict=True)
+    return len(set(starts)) == 1 or len(set(ends)) == 1
+
+
 def _are_words_cells(lines: list[str], rows: list[str]) -> bool:
     """Whether single spaces part columns, and not the words of one column."""
     words = [_WORD.findall(row) for row in rows]
-    if _n_alike(words) < len(rows):
+    if _n_alike(words) < len(rows) or all(map(_is_one_date, rows)):
         return False
-    are_quoted = all('" "' in row for row in rows)
-    has_numbers = any(
-        not any(map(is_word, column)) for column in zip(*words, strict=True)
-    )
+    if all(row.startswith('"') for row in rows):
+        return True
     top = next(line for line in lines if len(_WORD.findall(line)) == len(words[0]))
     has_names = not any(map(is_datum, _WORD.findall(top)))
-    if not all(is_datum(row.strip()) for row in rows):
-        return (are_quoted or has_numbers) and (has_names or top is lines[0])
-    if has_names:
+    columns = list(zip(*words, strict=True))
+    n_of_data = sum(not any(map(is_word, column)) for column in columns)
+    are_numbers = all(is_number(row.strip()) for row in rows)
+    if n_of_data > 1 and not are_numbers:
+        return has_names or top is lines[0]
+    # A word that never changes is a unit or a prefix, as in "70 kg" and "Sample 1".
+    words_vary = any(len(set(c)) > 1 and any(map(is_word, c)) for c in columns)
+    if has_names and (are_numbers or (n_of_data and words_vary)):
         raise ValueError(
             f"{rows[0].strip()!r} could be one cell or several. If spaces part the columns, "
             f"pass sep={RUNS_OF_SPACES!r}. {ONE_COLUMN}"
@@ -101,9 +126,17 @@ def _are_words_cells(lines: list[str], rows: list[str]) -> bool:
     return False
 
 
-def _refuse_names_with_commas(lines: list[str]) -> None:
-    if all(map(_NAME_WITH_A_COMMA.fullmatch, lines[1:])):
+def _is_one_date(row: str) -> bool:
+    return bool(DATE.fullmatch(row.strip())) and not _NUMBER_AFTER_A_CLOCK.search(row)
+
+
+def _refuse_phrases_with_commas(lines: list[str]) -> None:
+    """One name above lines such as "Lee, Jo" could also be a title above two columns."""
+    cells = (cell.strip() for line in lines[1:] for cell in line.split(","))
+    if all(", " in line and '"' not in line for line in lines[1:]) and not any(
+        map(is_datum, cells)
+    ):
         raise ValueError(
-            f"{lines[1].strip()!r} could be one cell or two. If commas part the columns, "
+            f"{lines[1].strip()!r} could be one cell or several. If commas part the columns, "
             f"pass sep=','. {ONE_COLUMN}"
         )

@@ -6,13 +6,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from .._data.arrays import fractions
 from .body import find_body
 from .column_types import ColumnReader
 from .delimited import as_integers, read_delimited
+from .footers import refuse_bare_totals, refuse_labelled_totals, refuse_notes
 from .options import MissingValues, Options, Types
 from .raw import RawTable
 from .source import ZIP, Source, as_utf8, read_bytes
-from .totals import refuse_bare_totals, refuse_labelled_totals
 from .workbook import read_workbook
 
 _TEXT = pd.api.types.pandas_dtype("str")
@@ -88,8 +89,9 @@ def read_table(
     options.check_names([*positions])
     written = {name: raw.columns[position] for name, position in positions.items()}
     if header == "infer":
-        _refuse_names_that_recur(written, raw)
+        _refuse_names_that_recur(written, raw, options)
     refuse_labelled_totals(written, raw.lines, options)
+    refuse_notes(written, raw.lines, options)
     reader = ColumnReader(raw, options)
     columns = {
         name: _without_codes(reader.read(position, name), options.missing_in(name))
@@ -128,18 +130,21 @@ def _named_columns(raw: RawTable) -> dict[str, int]:
     return positions
 
 
-def _refuse_names_that_recur(columns: dict[str, np.ndarray], raw: RawTable) -> None:
+def _refuse_names_that_recur(
+    columns: dict[str, np.ndarray], raw: RawTable, options: Options
+) -> None:
     """In a table of texts, only this shows that the first line is a row like the rest."""
     if any(cells.dtype != object for cells in columns.values()):
         return
     recur = [name for name, cells in columns.items() if name in cells.tolist()]
-    if len(recur) >= len(columns) / 2:
+    # Below a title that may itself be the header, one is enough.
+    if len(recur) >= (1 if raw.layout.has_title else len(columns) / 2):
         name, line = recur[0], raw.layout.header_line
         again = raw.first_line(columns[name] == name)
         raise ValueError(
             f"Line {line} looks like data, not column names: {name!r} recurs on line {again}. "
             f"Pass header=None if there are no names, or header={line - 1} if these are "
-            f"they. If line {again} repeats the names, pass skiprows=[{again - 1}]."
+            f"they. If line {again} repeats the names, pass {options.skipping(again)}."
         )
 
 
@@ -159,6 +164,8 @@ def _final(name: str, values: np.ndarray, options: Options) -> ArrayLike:
         values = as_integers(values)
     if (wanted := options.type_of(name)) is None:
         return values
+    if pd.api.types.is_integer_dtype(wanted) and len(cut := fractions(values)):
+        raise ValueError(f"Column {name!r} cannot be {wanted}: it holds {cut[0]}.")
     try:
         return pd.Series(values).astype(wanted)
     except (TypeError, ValueError) as error:

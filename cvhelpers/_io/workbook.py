@@ -10,9 +10,10 @@ from decimal import Decimal
 import numpy as np
 
 from .._formatting import listed
-from .layout import Row, find_layout, table_rows
+from .layout import find_layout, table_rows
 from .options import Options
 from .raw import RawTable
+from .row import Row
 from .source import refuse_size
 
 MOST_CELLS = 20_000_000
@@ -81,7 +82,9 @@ def _read_sheets(content: bytes, sheet_name: str | int | None) -> dict[str, list
         )
         sheets = {sheet.title: sheet for sheet in book.worksheets}
         wanted = [
-            name for i, name in enumerate(sheets) if sheet_name in (None, name, i)
+            name
+            for i, name in enumerate(sheets)
+            if sheet_name in (None, name, name.strip(), i)
         ]
         if not wanted:
             raise ValueError(

@@ -115,6 +115,69 @@ def test_a_workbook_reads_as_the_clean_file(tmp_path):
         ("x,y\n1,a\n2,mean\n", "dtype={'y': str}", {"dtype": {"y": str}}, [1, 2]),
         ("1,2\n3,4\n", "Line 1 .*header=None", {"header": None}, [1, 3]),
         ("2020,2021\n3,4\n", "header=0", {"header": 0}, [3]),
+        ("Sales, by town\ntown,sum\nN,5\nS,6\n", "header=1", {"header": 1}, ["N", "S"]),
+        ("name,score\nAl,absent\nBo,3\n", "If it is data", {"header": 0}, ["Al", "Bo"]),
+        (
+            "who n\nAl 1\nBo 2\nCy 3\n",
+            "one cell or several",
+            {"sep": r"\s+"},
+            ["Al", "Bo", "Cy"],
+        ),
+        (
+            "a\tb\nr\tx\ty\ns\tz\tw\n",
+            "line 1 or on line 2.*header=0",
+            {"header": 0},
+            ["r", "s"],
+        ),
+        (
+            "a,b,,\nAl,x,y,u\nBo,z,w,v\n",
+            "line 1 or on line 2",
+            {"header": 0},
+            ["Al", "Bo"],
+        ),
+        ("a,,\nAl,red,x\nBo,red,y\n", "'red' recurs", {"header": 0}, ["Al", "Bo"]),
+        ("Report,Q1,\na,b,c\nx,y,z\nu,v,w\n", "header=1", {"header": 1}, ["x", "u"]),
+        (
+            "Address\n1 High St, York\n4 Rue X, Lyon\n",
+            "sep=",
+            {"sep": "|"},
+            ["1 High St, York", "4 Rue X, Lyon"],
+        ),
+        *(
+            (
+                f"x;y\n1.234;{one}\n2.345;{two}\n950;{two}\n",
+                "decimal=",
+                {"decimal": ",", "dtype": {"y": str}},
+                [1234, 2345, 950],
+            )
+            for one, two in [
+                ("1.", "2."),
+                ("1.2024", "2.2024"),
+                ("13.01", "14.01"),
+                ("1.1", "1.2"),
+            ]
+        ),
+        (
+            'a,b\nAl,"Heroes\nBo,Low\nCy,Single 12"\n',
+            "Line 2.*quotechar=None",
+            {"quotechar": None},
+            ["Al", "Bo", "Cy"],
+        ),
+        ("t,x\nTime,Heat\ns,C\n1,2\n", r"skiprows=\[1, 2\]", {"skiprows": [1, 2]}, [1]),
+        ("t,x,n\ns,%,1\n2,3,4\n", r"skiprows=\[1\]", {"skiprows": [1]}, [2]),
+        (
+            "a,b\nAl,3\n,\nSource: a survey,\n",
+            "Line 4 .*note.*skipfooter=1",
+            {"skipfooter": 1},
+            ["Al"],
+        ),
+        ("a,b\n1,2\n3\n4,5\n", r"skiprows=\[2\]", {"skiprows": [2]}, [1, 4]),
+        (
+            "x,y\n01/15/60,1\n",
+            "'x' on line 2.*dtype=",
+            {"dtype": {"x": str}},
+            ["01/15/60"],
+        ),
         (
             'price,note\n"1,234",ok\n"12,500","2,3"\n950,fine\n',
             "'1,234' on line 2.*decimal=",
@@ -195,7 +258,7 @@ def test_a_workbook_reads_as_the_clean_file(tmp_path):
         ),
         ("mass,who\n(kg),\n1,a\n3,b\n", r"Line 2 .*header=1", {"header": 1}, [1, 3]),
         (
-            "mass,who\nlost,c\n1,a\n3,b\n",
+            "mass,who\nlost,\n1,a\n3,b\n",
             r"na_values=\['lost'\]",
             {"na_values": ["lost"]},
             [1, 3],
@@ -306,7 +369,32 @@ def test_a_missing_code_is_matched_by_value_and_by_column():
             {"home town": ["New York", "Oslo"], "n": [1, 2]},
         ),
         ('"who" "n"\n"Al B" 1\n"Cy" 2\n', {"who": ["Al B", "Cy"], "n": [1, 2]}),
-        ("who n\nAl 1\nCy 2\n", {"who": ["Al", "Cy"], "n": [1, 2]}),
+        ("who n m\nAl 1 3\nCy 2 4\n", {"who": ["Al", "Cy"], "n": [1, 2], "m": [3, 4]}),
+        ("Sample ID\nSample 1\nSample 2\n", {"Sample ID": ["Sample 1", "Sample 2"]}),
+        (
+            "Notes\nYes.  Good.\nNo.  Too bad.\nMaybe.  So so.\n",
+            {"Notes": ["Yes.  Good.", "No.  Too bad.", "Maybe.  So so."]},
+        ),
+        (
+            '"x" "y"\n"a" 1.5 2\n"b" 2.5 3\n',
+            {"Unnamed: 0": [*"ab"], "x": [1.5, 2.5], "y": [2, 3]},
+        ),
+        (
+            "x\ty\na\t1.5\t2\nb\t2.5\t3\n",
+            {"Unnamed: 0": [*"ab"], "x": [1.5, 2.5], "y": [2, 3]},
+        ),
+        (
+            "# Station:  Oslo\nid,  x\n0,  0.5\n1,  2.5\n",
+            {"id": [0, 1], "x": [0.5, 2.5]},
+        ),
+        (
+            "Order date\n2024-01-13 10:00\n",
+            {"Order date": [pd.Timestamp("2024-01-13 10:00")]},
+        ),
+        (
+            "Tool,XR,\nOperator,Ann,\n,,\nt,u,v\n" + "1,2,3\n" * 5,
+            {"t": [1] * 5, "u": [2] * 5, "v": [3] * 5},
+        ),
         ("full name\nAl Lee\nBo Kim\n", {"full name": ["Al Lee", "Bo Kim"]}),
         ("address\n12 Main St\n7 High St\n", {"address": ["12 Main St", "7 High St"]}),
         ("x\n1 234\n5 678\n", {"x": [1234, 5678]}),
@@ -322,7 +410,7 @@ def test_a_missing_code_is_matched_by_value_and_by_column():
             "x,y\n1.234,a\n12.500,b\n950.000,c\n",
             {"x": [1.234, 12.5, 950], "y": [*"abc"]},
         ),
-        ('x,y\n1.234,"1,5"\n2.345,"2,5"\n', {"x": [1234, 2345], "y": [1.5, 2.5]}),
+        ('x,y\n1.234,"0,5"\n2.345,"2,5"\n', {"x": [1234, 2345], "y": [0.5, 2.5]}),
         ("x;y\n01.2024;1\n10.2020;2\n", {"x": ["01.2024", "10.2020"], "y": [1, 2]}),
         ("x\n01.5\n12.0\n", {"x": [1.5, 12]}),
         ("x\n" + "12\n" * 300 + "012\n", {"x": ["12"] * 300 + ["012"]}),
@@ -384,3 +472,21 @@ def test_chunks_of_different_types_join_up(monkeypatch):
 def test_a_bad_option_is_named(option):
     with pytest.raises(ValueError, match=next(iter(option))):
         read(CLEAN, **option)
+
+
+def test_advice_keeps_the_lines_that_are_skipped_already():
+    with pytest.raises(ValueError, match=r"skiprows=\[2, 4\]"):
+        read("a,b\n1,2\n3\n4,5\n6\n7,8\n", skiprows=[2])
+
+
+@pytest.mark.parametrize(
+    ("text", "option", "message"),
+    [
+        ("x\n24/01/13\n24/01/14\n", {"dayfirst": False}, "'24/01/13' on line 2"),
+        ("x\n1.5\n", {"dtype": int}, "it holds 1.5"),
+        ("x\n1.5\n", {"dtype": {"x": "foo"}}, "dtype holds 'foo'"),
+    ],
+)
+def test_an_option_that_does_not_fit_the_file_is_refused(text, option, message):
+    with pytest.raises(ValueError, match=message):
+        read(text, **option)

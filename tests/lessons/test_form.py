@@ -46,7 +46,7 @@ def test_the_forms_code_repeats_its_run(form):
     )
     assert form.button.disabled and "set “Last rows to skip” to 1" in said(form)
     choose(form, {"skipfooter": 1, "target": odd, "unused": ["island"], "cv": 2})
-    assert "missing in 11 rows" in said(form) and "time-column" in said(form)
+    assert "11 rows with no value" in said(form) and "time-column" in said(form)
     form.button.click()
     assert "<script" not in form.result.value + form.summary.value + form.message.value
     assert 'download="model.joblib"' in form.result.value
@@ -184,3 +184,23 @@ def test_a_small_table_and_a_gap_run_from_the_form(form):
     form.button.click()
     assert form.report.test.is_nested and "gap of 2 times" in form.report.method
     assert "time=table['t'], gap=2, test_size=None, cv=2)" in form.code
+
+
+def test_the_time_returns_with_its_column_and_its_absence_is_said(form):
+    upload(form, "t,x,y\n1,2,3.5\n")
+    choose(form, {"target": "y", "time": "t"})
+    upload(form, "x,y\n2,3.5\n")
+    assert "no column 't', so “Time” is not set" in said(form)
+    upload(form, "t,x,y\n1,2,3.5\n")
+    assert form.time.value == "t"
+
+
+def test_a_file_that_was_mended_on_disk_is_read_again(form):
+    upload(form, "x,x\n1,2\n")
+    table = pd.DataFrame({"x": NOISE[0], "y": NOISE[1]})
+    table.to_csv(form.file.value, index=False)
+    form.refresh.click()
+    choose(form, {"target": "y", "cv": 2})
+    table[:40].to_csv(form.file.value, index=False)
+    form.button.click()
+    assert len(form.report.split.train) == 32

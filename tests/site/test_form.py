@@ -124,7 +124,7 @@ def test_a_forecast_on_a_small_table_from_the_folder_survives_slips(form, page):
     table.assign(y=table["x"] + rng.normal(size=80)).to_csv(
         form.folder / "t.csv", index=False
     )
-    form.get_by_role("button", name="List files again").click()
+    form.get_by_role("button", name="Reload files").click()
     form.get_by_label("Or pick a file").select_option("t.csv")
     form.get_by_label("Target").select_option("y", **PATIENCE)
     form.get_by_label("Time", exact=True).select_option("y")

@@ -40,13 +40,14 @@ class UploadForm:
         self.table: pd.DataFrame | None = None
         self.report: Report | None = None
         self._is_updating = False
-        self._left_out: set[str] = (
-            set()
-        )  # also of earlier files, should a column return
+        self._saved_at = 0
+        # Choices outlast a file that lacks their column, should the column return.
+        self._left_out: set[str] = set()
+        self._absent: dict[Dropdown, str] = {}
 
         self.upload = Upload(self._forget_file, self._open_upload, self._show_error)
         self.file = control(ui.Dropdown, "Or pick a file", options=[_NOTHING])
-        self.refresh = ui.Button(description="List files again")
+        self.refresh = ui.Button(description="Reload files")
         self.reading, self.search = reading_controls(), search_controls()
         self.target, self.groups, self.time = (
             control(ui.Dropdown, name, options=[_NOTHING])
@@ -76,7 +77,7 @@ class UploadForm:
 
         self._list_files()
         self.file.observe(self._guarded(self._open), "value")
-        self.refresh.on_click(lambda _: self._list_files())
+        self.refresh.on_click(self._guarded(self._look_again))
         for widget in self.reading.widgets.values():
             widget.observe(self._guarded(self._read), "value")
         for widget in choices:
@@ -152,6 +153,10 @@ class UploadForm:
         _set_options(self.file, names, chosen)
         self._is_updating = was_updating
 
+    def _look_again(self) -> None:
+        self._list_files()
+        self._read()
+
     def _forget_file(self) -> None:
         self.file.value = ""
 
@@ -169,6 +174,7 @@ class UploadForm:
             return
         self.summary.value = _paragraph("Reading…")
         options = self.reading.arguments()
+        self._saved_at = Path(self.file.value).stat().st_mtime_ns
         table = read_table(self.file.value, **options)
         summary = (
             f"Read {counted(len(table), 'row')} and {counted(table.shape[1], 'column')}"
@@ -180,7 +186,9 @@ class UploadForm:
             self.unused.value
         )
         for menu in self.target, self.groups, self.time:
-            _set_options(menu, list(table), menu.value)
+            chosen = menu.value or self._absent.get(menu, "")
+            self._absent[menu] = "" if chosen in table else chosen
+            _set_options(menu, list(table), chosen)
         self.unused.options = list(table)
         self.unused.value = [name for name in table if name in self._left_out]
         self.table = table
@@ -221,18 +229,33 @@ class UploadForm:
         if not self.target.value:
             self._say("Choose the “Target”: the column to predict.")
             return
+        findings = audit(**self._rows(), task=self.search.arguments().get("task"))
+        self._say(
+            *self._what_is_left_out(), *([*map(str, findings)] or ["No findings."])
+        )
+        self.button.disabled = False
+
+    def _what_is_left_out(self) -> list[str]:
+        assert self.table is not None
         lines = [
-            f"{name!r} is missing in {counted(n_missing, 'row')}, which will be left out."
+            f"Left out: {counted(n_missing, 'row')} with no value in {name!r}."
             for name in self._roles().values()
             if (n_missing := self.table[name].isna().sum())
         ]
+        for menu, name in self._absent.items():
+            if name and not menu.value:
+                lines.append(
+                    f"This file has no column {name!r}, so “{menu.description}” is not set."
+                )
         if self.unused.value:
             lines.append(f"Left out: {listed(self.unused.value)}.")
-        findings = audit(**self._rows(), task=self.search.arguments().get("task"))
-        self._say(*lines, *([*map(str, findings)] or ["No findings."]))
-        self.button.disabled = False
+        return lines
 
     def _run(self) -> None:
+        if Path(self.file.value).stat().st_mtime_ns != self._saved_at:
+            self._read()  # Or the printed code would not repeat this run.
+            if self.button.disabled:
+                return
         failure: BaseException | None = None
         self.button.description = "Running…"
         # The output shows the progress bar, but would swallow an error or an interrupt.
@@ -248,6 +271,7 @@ class UploadForm:
         self.progress.clear_output()
         if failure:
             raise failure
+        self._say(*self._what_is_left_out())
         self.result.value, self.report = result(report, self.code), report
 
 

@@ -33,12 +33,14 @@ def preview(table: pd.DataFrame) -> str:
         more = f"<p>These are the first {_MOST_COLUMNS} columns.</p>"
     return (
         '<div class="jp-RenderedHTMLCommon mathjax_ignore" style="overflow-x: auto" tabindex="0">'
-        f'<table style="margin-left: 0; white-space: nowrap">{"".join(rows)}</table>{more}</div>'
+        f'<table style="margin-left: 0">{"".join(rows)}</table>{more}</div>'
     )
 
 
 def _row(tag: str, cells: list[str], style: str = "") -> str:
-    joined = "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells)
+    joined = "".join(
+        f'<{tag} style="white-space: nowrap">{escape(cell)}</{tag}>' for cell in cells
+    )
     return f'<tr style="{style}">{joined}</tr>'
 
 

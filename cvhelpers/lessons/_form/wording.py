@@ -102,6 +102,7 @@ _ADVICE = {
     r"Use scoring=": "Pass scoring=",
     r"or else scoring=": "or else pass scoring=",
     r"^(groups|time) holds": r"\1= holds",
+    r"'(cp1251|cp932|utf-16)' for": r"\1 for",
     r"^dtype names": "“Keep as text” names",
 }
 _LEFT_OUT = re.compile(
@@ -111,7 +112,7 @@ _LEFT_OUT = re.compile(
 )
 _LITERAL = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ARGUMENT = re.compile(
-    rf"\b({'|'.join(LABELS)})="
+    rf"(?<![\w'])({'|'.join(LABELS)})="
     rf"({_LITERAL}|\[(?:{_LITERAL}|[^\]])*\]|\{{(?:{_LITERAL}): str\}}|\w+)?"
 )
 

@@ -1,4 +1,4 @@
-"""Refuse a row of totals at the end of a table."""
+"""Refuse totals and notes at the end of a table."""
 
 import re
 from collections.abc import Sequence
@@ -10,11 +10,12 @@ from .options import Options
 _TOTAL = re.compile(
     r"(grand |sub)?totals?\b.{0,12}"
     r"|(итого|всего)\b.{0,12}"
-    r"|(sum|average|mean|totale|totaal|totalt|summe|gesamt|insgesamt|suma|razem|toplam"
+    r"|(sum|average|mean|totale|totaal|totalt|summe|gesamt(summe|ergebnis)?|insgesamt|suma|razem|toplam"
     r"|сумма|среднее|общий итог|разом|合\s*計|総\s*計|小\s*計|計|平均|合计|总计|합계)[:：]?",
     re.IGNORECASE,
 )
-_LAST_ROWS = 3
+_NOTE = re.compile(r"[^\W\d][:：]|^[*※†(]|(\S+\s+){4}")
+_LAST_ROWS, _ROWS_TO_COMPARE = 3, 100
 _FEWEST_TERMS = 5
 
 
@@ -36,6 +37,30 @@ def refuse_labelled_totals(
                     f"skipfooter={left + options.skipfooter} to drop it, or "
                     f"dtype={{{name!r}: str}} to keep it."
                 )
+
+
+def refuse_notes(
+    columns: dict[str, np.ndarray], lines: Sequence[int], options: Options
+) -> None:
+    """Refuse a last row like "Source: a survey", which a spreadsheet pads with empty cells."""
+    (name, first), *others = columns.items()
+    if not others or first.dtype != object or options.type_of(name) is not None:
+        return
+    n_notes = 0
+    while n_notes < len(first) - 1 and _NOTE.search(first[-1 - n_notes]):
+        last = (cells[-1 - n_notes] for _, cells in others)
+        if any(
+            cell.strip() if isinstance(cell, str) else not np.isnan(cell)
+            for cell in last
+        ):
+            break
+        n_notes += 1
+    if n_notes and not any(map(_NOTE.search, first[:-n_notes][:_ROWS_TO_COMPARE])):
+        raise ValueError(
+            f"Line {lines[-n_notes]} looks like a note ({first[-n_notes].strip()!r}). Pass "
+            f"skipfooter={n_notes + options.skipfooter} to drop it, or "
+            f"dtype={{{name!r}: str}} to keep it."
+        )
 
 
 def refuse_bare_totals(

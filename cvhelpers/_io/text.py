@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from .cells import is_datum
-from .layout import Row
+from .cells import is_datum, is_word
+from .row import Row
 from .source import MOST_BYTES
 
 _QUOTES_AS_TEXT = "If quotes are ordinary characters in this file, pass quotechar=None."
@@ -76,10 +76,14 @@ def _are_rows(lines: list[str], sep: str) -> bool:
     rows = [
         [cell.strip() for cell in line.split(sep)] for line in lines if line.strip()
     ]
-    if len({len(cells) for cells in rows}) > 1:
+    if len(rows[0]) != len(rows[-1]) or min(map(len, rows)) < len(rows[0]):
         return False
-    has_ditto_marks = '"' in rows[0] and '"' in rows[-1]
-    # A stray quote and its partner stand in one column, with data in the same others.
+    if '"' in rows[0] and '"' in rows[-1]:
+        return True
+    # A stray quote and its partner stand in one column. The other columns keep their kind.
     quoted = {i for cells in rows for i, cell in enumerate(cells) if '"' in cell}
-    has_data = any(all(map(is_datum, column)) for column in zip(*rows, strict=True))
-    return has_ditto_marks or (has_data and len(quoted) == 1)
+    others = [
+        column for i, column in enumerate(zip(*rows, strict=False)) if i not in quoted
+    ]
+    are_alike = all(all(map(is_datum, c)) or all(map(is_word, c)) for c in others)
+    return len(quoted) == 1 and bool(others) and are_alike
