@@ -95,7 +95,7 @@ def on_numbers(n_rows: int) -> Iterator[Row]:
         lambda: sk.cross_val_score(sk.GridSearchCV(Ridge(), GRID), X, y),
     )
     yield "`compare`", lambda: cvh.compare(search, "a", "b"), "", None
-    yield "`Report.to_html`, with two plots", report.to_html, "", None
+    yield "`Report.to_html`, with its plots", report.to_html, "", None
 
     def plots() -> None:
         cvh.plot_curve(search, model="a", ax=Figure().subplots())

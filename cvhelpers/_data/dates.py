@@ -103,9 +103,8 @@ def _to_dates(texts: pd.Series) -> pd.Series:
     convert = partial(pd.to_datetime, errors="coerce", utc=True)
     first = texts.dropna().head(1)
     with warnings.catch_warnings():
-        warnings.filterwarnings(
-            "ignore", "Parsing dates in"
-        )  # 13 Jan 2024 is not in doubt.
+        # 13 Jan 2024 is not in doubt.
+        warnings.filterwarnings("ignore", "Parsing dates in")
         form = guess_datetime_format(first.iloc[0]) if len(first) else None
     if not form or not re.fullmatch(r"(%m.%d.%Y|%Y.%m.%d)( %H:%M(:%S)?)?", form):
         return convert(texts, format="mixed")

@@ -112,17 +112,12 @@ class NumberTexts:
         fits, units = self.fits[mark], self.units()
         text = _narrow(_BETWEEN.join(self.texts[fits]))
         thousands = "," if mark == "." else "."
-        for sign in [
-            *sorted(set(units[fits]), key=len, reverse=True),
-            thousands,
-            *_SPACES,
-            *"()−",
-        ]:
+        # The longest unit first, since "р." holds both "р" and a mark.
+        signs = sorted(set(units[fits]), key=len, reverse=True)
+        for sign in [*signs, thousands, *_SPACES, *"()−"]:
             text = text.replace(sign, "")
-        sizes = [
-            size.strip("+-") or "0" for size in text.replace(mark, ".").split(_BETWEEN)
-        ]
-        sizes = sizes[: fits.sum()]
+        cells = text.replace(mark, ".").split(_BETWEEN)[: fits.sum()]
+        sizes = [cell.strip("+-") or "0" for cell in cells]
         for position in np.flatnonzero(units[fits] == "%"):
             # Dividing by 100 could be off in the last digit.
             sizes[position] = str(Decimal(sizes[position]).scaleb(-2))
@@ -131,6 +126,5 @@ class NumberTexts:
         return np.where(self._each(_NEGATIVE.search), 0 - values, values)
 
     def _each(self, test: Callable[[str], object]) -> np.ndarray:
-        return np.array([bool(test(shape)) for shape in self._shapes], dtype=bool)[
-            self._shape_of
-        ]
+        passes = np.array([bool(test(shape)) for shape in self._shapes], dtype=bool)
+        return passes[self._shape_of]

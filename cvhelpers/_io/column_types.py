@@ -55,15 +55,12 @@ class ColumnReader:
             values = self._typed(name, cells)
             if values is not None:
                 return values
-        if cells.has_missing and _has_plus_sign(
-            cells
-        ):  # Then a dash is the other sign.
+        if cells.has_missing and _has_plus_sign(cells):
+            # Beside a plus, a dash is the other sign.
             return Cells(written, MISSING - DASHES | own).values
-        return (
-            Cells(written, missing).values
-            if position in self.raw.unambiguous
-            else cells.values
-        )
+        if position in self.raw.unambiguous:
+            return Cells(written, missing).values
+        return cells.values
 
     def _typed(self, name: str, cells: Cells) -> np.ndarray | None:
         if all(text.lower() in TRUTHS for text in cells.sample):
@@ -216,9 +213,8 @@ class ColumnReader:
 
 
 def _has_plus_sign(cells: Cells) -> bool:
-    return "+" in (text := "\n".join(cells.filled.tolist())) and bool(
-        _SIGNS.search(text)
-    )
+    text = "\n".join(cells.filled.tolist())
+    return "+" in text and bool(_SIGNS.search(text))
 
 
 def _truths(cells: Cells) -> np.ndarray | None:

@@ -52,9 +52,8 @@ def _read_columns(body: Body, options: Options) -> list[np.ndarray]:
     if options.decimal is None:
         for position in _in_doubt(columns, samples, mark, body.text):
             del columns[position]
-    if others := [
-        position for position in range(body.width) if position not in columns
-    ]:
+    others = sorted(set(range(body.width)) - columns.keys())
+    if others:
         columns |= _read_texts(body, others)
     return [columns[position] for position in range(body.width)]
 

@@ -75,9 +75,8 @@ def test_the_auc_is_pooled_where_a_fold_holds_one_subject_of_one_class(rng):
     assert report.scores["roc_auc"].value == pytest.approx(
         metrics.roc_auc_score(y, proba[:, 1])
     )
-    assert (
-        report.baseline.value == 0.5
-    )  # Each fold's own commonest class would score 0.
+    # Each fold's own commonest class would score 0.
+    assert report.baseline.value == 0.5
 
 
 def test_the_users_scorer_gets_real_models(diabetes):

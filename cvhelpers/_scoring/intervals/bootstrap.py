@@ -61,9 +61,8 @@ def brier_score(sample: Sample) -> Bounds:
     losses = ((proba - is_truth) ** 2).sum(axis=1) * worst / 2
     ones = np.ones(len(losses))
     low, high = _ratio(sample, losses, ones, ones)
-    if (
-        losses.max() < worst / 4
-    ):  # No row was wrong, so none shows what a mistake costs.
+    # Where no row was wrong, none shows what a mistake costs.
+    if losses.max() < worst / 4:
         high = max(high, losses.mean() + worst * _unseen_share(sample))
     return low, min(high, worst)
 

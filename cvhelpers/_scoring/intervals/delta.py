@@ -43,9 +43,8 @@ def macro_f1(sample: Sample) -> Bounds:
     # A row moves the F1 of its own class, and that of the class predicted for it.
     influence = (is_right - f1[actual]) / sizes[actual]
     influence += (is_right - f1[predicted]) / sizes[predicted]
-    n_rows = len(sizes) ** 2 / np.sum(
-        2 / sizes
-    )  # Small classes weigh as much as large.
+    # Small classes weigh as much as large.
+    n_rows = len(sizes) ** 2 / np.sum(2 / sizes)
     return _from_influence(sample, f1.mean(), influence / len(sizes), n_rows)
 
 

@@ -260,9 +260,8 @@ class UploadForm:
         self.button.description = "Running…"
         # The output shows the progress bar, but would swallow an error or an interrupt.
         with self.progress, warnings.catch_warnings():
-            warnings.filterwarnings(
-                "ignore", "This test set has already"
-            )  # It is a finding too.
+            # The report has a finding for this warning.
+            warnings.filterwarnings("ignore", "This test set has already")
             try:
                 report = select_model(**self._rows(), **self.search.arguments())
             except (Exception, KeyboardInterrupt) as error:
