@@ -204,3 +204,15 @@ def test_a_file_that_was_mended_on_disk_is_read_again(form):
     table[:40].to_csv(form.file.value, index=False)
     form.button.click()
     assert len(form.report.split.train) == 32
+
+
+def test_an_interrupt_while_reading_names_a_button_that_works(form, monkeypatch):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr("cvhelpers.lessons._form.form.read_table", interrupted)
+        upload(form, "x,y\n1,2\n")
+    assert "press “Reload files”" in form.message.value
+    form.refresh.click()
+    assert form.table.shape == (1, 2)

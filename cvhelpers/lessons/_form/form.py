@@ -116,7 +116,8 @@ class UploadForm:
             try:
                 action()
             except KeyboardInterrupt:
-                self._say("Stopped. Change a choice, or press Run, to go on.")
+                button = self.refresh if self.button.disabled else self.button
+                self._say(f"Stopped. To go on, press “{button.description}”.")
             except Exception as error:  # A traceback in a callback would go unseen.
                 self._show_error(error)
             finally:
