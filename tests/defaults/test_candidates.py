@@ -80,9 +80,9 @@ def test_many_whole_numbers_are_classes_for_a_metric_of_classes_or_else_offered(
     y = np.arange(180) % 12
     X = y[:, None] + 0.5 * rng.normal(size=(180, 2))
     report = cvh.select_model(X, y, scoring="accuracy", cv=2)
-    assert "Task: classification, 12 classes." in repr(report)
+    assert "Target: y (classification, 12 classes:" in one_line(report)
     report = cvh.select_model(X, y, cv=2)
-    assert one_line(report).startswith("Task: regression. [possible-classes]")
+    assert "Target: y (regression). [possible-classes]" in one_line(report)
 
 
 @pytest.mark.parametrize("convert", [pd.DataFrame, np.array, sparse.csr_array])
