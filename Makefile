@@ -26,7 +26,7 @@ test-quick: .venv/.installed-dev
 # The newest scikit-learn needs Python 3.12 or later, and is what a plain install gets.
 test-newest:
 	$(NEW_PYTHON) -m venv --clear .venv-newest
-	.venv-newest/bin/python -m pip install --quiet -e ".[xlsx]" hypothesis polars pytest
+	.venv-newest/bin/python -m pip install --quiet -e ".[xlsx]" hypothesis polars pytest tabulate
 	.venv-newest/bin/python -c "import sklearn, sys; print(sklearn.__version__); assert sys.version_info >= (3, 12)"
 	.venv-newest/bin/pytest --quiet $(PACKAGE_TESTS)
 
