@@ -13,6 +13,7 @@ from .._checks.finding import Finding
 from .lines import Answer, Fact, Line, Picture, Section, Table
 
 _TEXT_WIDTH = 80
+_PIXELS_PER_INCH = 120
 _PAGE = """<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><title>{title}</title>
 <meta name="viewport" content="width=device-width, initial-scale=1"><style>
@@ -114,9 +115,10 @@ def _line_as_html(line: Line) -> str:
                 f'<div style="overflow-x: auto" tabindex="0">{_table_as_html(line)}</div>'
             )
         case Picture():
+            size = f"width: 100%; max-width: {line.inches[0] * _PIXELS_PER_INCH:.0f}px"
             return (
                 f'<div style="{_CAPTION_STYLE}">{escape(line.caption)}</div>'
-                f'<div><img alt="{escape(line.caption)}" style="max-width: 100%" '
+                f'<div><img alt="{escape(line.caption)}" style="{size}" '
                 f'src="data:image/svg+xml,{quote(_svg(line), safe=" =:/;,()")}"></div>'
             )
         case Finding(code, _, message):
