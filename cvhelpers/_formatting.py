@@ -1,6 +1,6 @@
 """Write numbers and names for people to read."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 import numpy as np
 
@@ -43,11 +43,14 @@ def listed(names: Iterable[object], most: int = _MOST_NAMES_LISTED) -> str:
 
 def describe_params(params: Mapping[str, object]) -> str:
     """Parameters as short text, such as ``C=10, gamma=0.1``."""
-    names = [param_name(key) for key in params]
-    if len(set(names)) < len(names):
-        names = list(params)
-    pairs = zip(names, params.values(), strict=True)
+    pairs = zip(param_names(params), params.values(), strict=True)
     return ", ".join(f"{name}={format_param(value)}" for name, value in pairs)
+
+
+def param_names(keys: Collection[str]) -> list[str]:
+    """The short name of each key, or the keys in full if two would be alike."""
+    names = [param_name(key) for key in keys]
+    return names if len(set(names)) == len(names) else list(keys)
 
 
 def param_name(key: str) -> str:

@@ -99,7 +99,7 @@ def _parse_any_dates(texts: np.ndarray, dayfirst: bool | None, fix: str) -> np.n
 
 
 def _to_dates(texts: pd.Series) -> pd.Series:
-    """Try the first date's format on all, since guessing each one's is 20 times as slow."""
+    """Try the first date's format on all, since guessing each one's is far slower."""
     convert = partial(pd.to_datetime, errors="coerce", utc=True)
     first = texts.dropna().head(1)
     with warnings.catch_warnings():

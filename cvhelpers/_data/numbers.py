@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from decimal import Decimal
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -85,6 +86,7 @@ class NumberTexts:
         has_mark = self._each(lambda shape: re.search(r"\d[.,]\d", shape))
         return self.fits["."] & self.fits[","] & has_mark
 
+    @cached_property
     def units(self) -> np.ndarray:
         """Each text's currency or percent sign, or an empty text."""
         found = [_UNIT.search(shape) for shape in self._shapes]
@@ -109,7 +111,7 @@ class NumberTexts:
 
     def values(self, mark: str) -> np.ndarray:
         """The numbers, with NaN for each text that is none with this decimal mark."""
-        fits, units = self.fits[mark], self.units()
+        fits, units = self.fits[mark], self.units
         text = _narrow(_BETWEEN.join(self.texts[fits]))
         thousands = "," if mark == "." else "."
         # The longest unit first, since "р." holds both "р" and a mark.

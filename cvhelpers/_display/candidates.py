@@ -15,7 +15,7 @@ from sklearn.model_selection import ParameterSampler
 from sklearn.pipeline import Pipeline
 
 from .._defaults.candidates import Defaults
-from .._formatting import counted, param_name, plain
+from .._formatting import counted, param_names, plain
 from .._search.candidates import Grid, SearchSpace, parts_of
 
 _PACKAGES = ("cvhelpers", "scikit-learn", "numpy", "scipy", "pandas")
@@ -100,12 +100,9 @@ def _describe_grid(grid: Grid) -> str:
 
 
 def _describe_part(part: Mapping) -> str:
-    names = [param_name(key) for key in part]
-    if len(set(names)) < len(names):
-        names = list(part)
     return " and ".join(
         f"{name} from {_describe_values(values)}"
-        for name, values in zip(names, part.values(), strict=True)
+        for name, values in zip(param_names(part), part.values(), strict=True)
     )
 
 

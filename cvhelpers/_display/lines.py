@@ -28,9 +28,8 @@ class Table:
     caption: str
     header: list[str]
     rows: list[list[str]]
-    marked: Collection[
-        tuple[int, int]
-    ] = ()  # the (row, column) of cells that stand out
+    # The (row, column) of cells that stand out.
+    marked: Collection[tuple[int, int]] = ()
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 # From Okabe and Ito's palette, which colour-blind readers can tell apart.
 TRAIN, VALIDATION, TEST = "#0072B2", "#E69F00", "#CC79A7"
+PIXELS_PER_INCH = 120
 _MOST_FOLDS_DRAWN, _MOST_ROWS_DRAWN = 50, 2000
 
 

@@ -11,9 +11,9 @@ import pandas as pd
 
 from .._checks.finding import Finding
 from .lines import Answer, Fact, Line, Picture, Section, Table
+from .plots import PIXELS_PER_INCH
 
 _TEXT_WIDTH = 80
-_PIXELS_PER_INCH = 120
 _PAGE = """<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><title>{title}</title>
 <meta name="viewport" content="width=device-width, initial-scale=1"><style>
@@ -115,7 +115,7 @@ def _line_as_html(line: Line) -> str:
                 f'<div style="overflow-x: auto" tabindex="0">{_table_as_html(line)}</div>'
             )
         case Picture():
-            size = f"width: 100%; max-width: {line.inches[0] * _PIXELS_PER_INCH:.0f}px"
+            size = f"width: 100%; max-width: {line.inches[0] * PIXELS_PER_INCH:.0f}px"
             return (
                 f'<div style="{_CAPTION_STYLE}">{escape(line.caption)}</div>'
                 f'<div><img alt="{escape(line.caption)}" style="{size}" '

@@ -149,7 +149,7 @@ class ColumnReader:
             )
         if len(marks) == 1 or not (is_unclear := numbers.depends_on_mark()).any():
             return marks[0]
-        if mark := self._mark_of_file(cells.texts, is_unclear, any(numbers.units())):
+        if mark := self._mark_of_file(cells.texts, is_unclear, any(numbers.units)):
             return mark
         raise ValueError(
             f"In column {name!r}, {self._place(cells, is_unclear.argmax())} could have a "
@@ -159,7 +159,7 @@ class ColumnReader:
     def _refuse_mixed_units(
         self, name: str, cells: Cells, numbers: NumberTexts
     ) -> None:
-        units = numbers.units()
+        units = numbers.units
         found = set(units)
         # A currency is often written on some rows only, but 5 beside 5% is in doubt.
         if len(found if "%" in found else found - {""}) > 1:

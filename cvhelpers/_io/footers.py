@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import NoReturn
 
 import numpy as np
 
@@ -32,11 +33,7 @@ def refuse_labelled_totals(
                 _TOTAL.fullmatch(label.strip())
                 and np.count_nonzero(cells == label) == 1
             ):
-                raise ValueError(
-                    f"Line {lines[-left]} looks like a totals row ({label.strip()!r}). Pass "
-                    f"skipfooter={left + options.skipfooter} to drop it, or "
-                    f"dtype={{{name!r}: str}} to keep it."
-                )
+                _refuse_footer("a totals row", name, cells, lines, left, options)
 
 
 def refuse_notes(
@@ -56,11 +53,22 @@ def refuse_notes(
             break
         n_notes += 1
     if n_notes and not any(map(_NOTE.search, first[:-n_notes][:_ROWS_TO_COMPARE])):
-        raise ValueError(
-            f"Line {lines[-n_notes]} looks like a note ({first[-n_notes].strip()!r}). Pass "
-            f"skipfooter={n_notes + options.skipfooter} to drop it, or "
-            f"dtype={{{name!r}: str}} to keep it."
-        )
+        _refuse_footer("a note", name, first, lines, n_notes, options)
+
+
+def _refuse_footer(
+    what: str,
+    name: str,
+    cells: np.ndarray,
+    lines: Sequence[int],
+    n_rows: int,
+    options: Options,
+) -> NoReturn:
+    raise ValueError(
+        f"Line {lines[-n_rows]} looks like {what} ({cells[-n_rows].strip()!r}). Pass "
+        f"skipfooter={n_rows + options.skipfooter} to drop it, or "
+        f"dtype={{{name!r}: str}} to keep it."
+    )
 
 
 def refuse_bare_totals(

@@ -91,9 +91,8 @@ def _read_sheets(content: bytes, sheet_name: str | int | None) -> dict[str, list
                 f"sheet_name={sheet_name!r}: the sheets are {listed(sheets, 50)}."
             )
         for name in wanted:
-            sheets[
-                name
-            ].reset_dimensions()  # Or each row would be as wide as the widest.
+            # Or each row would be as wide as the widest.
+            sheets[name].reset_dimensions()
         return {
             name: _filled_rows(sheets[name].iter_rows(values_only=True))
             for name in wanted

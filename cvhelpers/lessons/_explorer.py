@@ -12,8 +12,8 @@ from urllib.parse import quote
 import matplotlib as mpl
 from matplotlib.figure import Figure
 
+from .._display.plots import PIXELS_PER_INCH
 from ._jupyterlab import display_widget
-from ._style import PIXELS_PER_INCH
 
 if TYPE_CHECKING:
     import ipywidgets

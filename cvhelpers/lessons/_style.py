@@ -7,10 +7,9 @@ import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex
 
-from .._display.plots import TRAIN
+from .._display.plots import PIXELS_PER_INCH, TRAIN
 from ._jupyterlab import keep_solutions_folded
 
-PIXELS_PER_INCH = 120
 TRUTH: dict[str, Any] = {"color": "black", "linestyle": "--", "linewidth": 1.5}
 MUTED = "#767676"
 # For anything that is not training, validation or test rows, such as rival methods.

@@ -33,9 +33,6 @@ class Controls:
         self.widgets = widgets
         self._untouched = {name: widget.value for name, widget in widgets.items()}
 
-    def __getitem__(self, name: str) -> ui.ValueWidget:
-        return self.widgets[name]
-
     def changed(self) -> dict[str, Any]:
         """The value of each control that the user has set."""
         return {
