@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 from cvmatrix.cvmatrix import CVMatrix
+from lightgbm import LGBMClassifier
 from scipy.stats import gmean
-from sklearn.base import BaseEstimator, is_classifier
+from sklearn.base import BaseEstimator, clone, is_classifier
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.datasets import load_breast_cancer, load_diabetes, load_digits, load_iris
 from sklearn.decomposition import PCA
@@ -28,6 +29,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, PolynomialFeatures, StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
+from xgboost import XGBClassifier
 
 import cvhelpers as cvh
 from benchmarks import data, page
@@ -54,6 +56,8 @@ ENSEMBLES = {
     "extra trees": (ExtraTreesClassifier(random_state=0), "n_estimators"),
     "gradient boosting": (GradientBoostingClassifier(random_state=0), "n_estimators"),
     "histogram boosting": (HistGradientBoostingClassifier(random_state=0), "max_iter"),
+    "LightGBM": (LGBMClassifier(verbose=-1), "n_estimators"),
+    "XGBoost": (XGBClassifier(), "n_estimators"),
 }
 
 
@@ -79,6 +83,9 @@ class Work:
             "refit": False,
             "n_jobs": self.n_jobs,
         }
+        if self.n_jobs == 2 and isinstance(self.model, LGBMClassifier):
+            # Or it takes every core in each worker, and the times measure that fight.
+            self.model = clone(self.model).set_params(n_jobs=1)
         if self.steps:
             named = [(f"step{i}", step) for i, step in enumerate(self.steps)]
             self.model = Pipeline([*named, ("model", self.model)])
@@ -221,7 +228,7 @@ def others() -> Iterator[Work]:
     yield Work(
         "boosting, mixed table of 20,000", data.mixed(20_000), [_encode()], *boosting
     )
-    for name in "random forest", "histogram boosting":
+    for name in "random forest", "histogram boosting", "LightGBM", "XGBoost":
         model, size = ENSEMBLES[name]
         yield Work(
             f"{name}, five sizes, mixed table of 20,000, n_jobs=2",

@@ -20,6 +20,7 @@ _RANDOM_ONLY_WITH: dict[str, tuple[str, list]] = {
     "PCA": ("svd_solver", ["auto", "arpack", "randomized"]),
     "DummyClassifier": ("strategy", ["stratified", "uniform"]),
 }
+_FIXED_SEED_BY_DEFAULT = ("lightgbm.", "xgboost.")
 
 
 def unseeded_candidates(space: SearchSpace) -> list[str]:
@@ -39,6 +40,8 @@ def unseeded_candidates(space: SearchSpace) -> list[str]:
 
 def _is_unseeded(part: BaseEstimator) -> bool:
     if isinstance(part, type) or not hasattr(part, "get_params"):
+        return False
+    if type(part).__module__.startswith(_FIXED_SEED_BY_DEFAULT):
         return False
     params = part.get_params(deep=False)
     if params.get("random_state", "not taken") is not None:

@@ -1,31 +1,41 @@
 """Faster ways to the same scores. To add one, subclass `Shortcut` and list it here."""
 
+from functools import lru_cache
+
 from sklearn.base import BaseEstimator
 
 from ..._metrics.metric import Metric
 from ..family import Family
 from .base import Shortcut
+from .boosters import LightGBMShortcut, XGBoostShortcut
 from .ensemble import EnsembleShortcut
 from .neighbors import NeighborsShortcut
 from .ridge import RidgeShortcut
 
-_BY_TYPE = {
-    kind: shortcut
-    for shortcut in (RidgeShortcut(), NeighborsShortcut(), EnsembleShortcut())
-    for kind in shortcut.estimators
-}
+_SHORTCUTS = (
+    RidgeShortcut(),
+    NeighborsShortcut(),
+    EnsembleShortcut(),
+    LightGBMShortcut(),
+    XGBoostShortcut(),
+)
 
 
 def swept_parameters(last_step: BaseEstimator) -> tuple[str, ...]:
     """The parameters of this step whose values may share one fit."""
-    shortcut = _BY_TYPE.get(type(last_step))
+    shortcut = _serving(type(last_step))
     return shortcut.swept if shortcut else ()
 
 
 def shortcut_for(family: Family, metrics: list[Metric]) -> Shortcut | None:
     """The shortcut that suits these settings, if any."""
-    shortcut = _BY_TYPE.get(type(family.steps[-1]))
+    shortcut = _serving(type(family.steps[-1]))
     # The user's scorer may look inside a really fitted model.
     if shortcut is None or any(metric.is_custom for metric in metrics):
         return None
     return shortcut if shortcut.accepts(family, metrics) else None
+
+
+@lru_cache  # It is asked once for each setting of a grid.
+def _serving(kind: type) -> Shortcut | None:
+    return next((shortcut for shortcut in _SHORTCUTS if shortcut.serves(kind)), None)

@@ -28,8 +28,12 @@ class Shortcut(ABC):
     ordinary way. So an invalid setting fails with scikit-learn's own reason.
     """
 
-    estimators: tuple[type, ...]  # the last steps that it serves; no subclasses
+    estimators: tuple[type, ...] = ()
     swept: tuple[str, ...]  # the parameters of the last step that share one fit
+
+    def serves(self, kind: type) -> bool:
+        """Whether it is made for this class of last step. A subclass may differ."""
+        return kind in self.estimators
 
     def accepts(self, family: Family, metrics: list[Metric]) -> bool:
         """Whether it can serve the last step's other parameters, and these metrics."""

@@ -14,6 +14,7 @@ from sklearn.tree import ExtraTreeRegressor
 import cvhelpers as cvh
 from cvhelpers._search.shortcuts import stages
 from tests.oracle import assert_matches_grid_search
+from tests.search.shortcuts.sizes import SCORING, size_of, sizes_fitted, table
 
 FOREST = {
     "max_features": [1, "sqrt", None],
@@ -39,11 +40,6 @@ OPTIONS = {
         "min_samples_leaf": [3, 20],
     },
 }
-SCORING = {
-    0: ["r2", "neg_median_absolute_error"],
-    2: ["accuracy", "roc_auc", "neg_log_loss", "f1_macro"],
-    3: ["balanced_accuracy", "roc_auc_ovr", "neg_log_loss"],
-}
 each_kind = pytest.mark.parametrize("kind", OPTIONS)
 
 
@@ -55,33 +51,6 @@ class OwnForest(ensemble.RandomForestRegressor):
 def make(kind, n_classes=0, **params):
     task = "Classifier" if n_classes else "Regressor"
     return getattr(ensemble, kind + task)(**{"random_state": 0, **params})
-
-
-def size_of(model):
-    return "n_estimators" if "n_estimators" in model.get_params() else "max_iter"
-
-
-def table(rng, n_classes=0, n_rows=90):
-    X = rng.normal(size=(n_rows, 4)).round(1)
-    y = X[:, 0] + X[:, 1] * X[:, 2] + rng.normal(size=n_rows)
-    if n_classes:
-        y = np.array(list("cab"))[pd.qcut(y, n_classes, labels=False)]
-    return X, y
-
-
-def sizes_fitted(monkeypatch, model, grid, X, y, **options):
-    """The size of each ensemble that a search on three folds fits."""
-    last = model[-1] if isinstance(model, Pipeline) else model
-    sizes, fit = [], type(last).fit
-
-    def counted(self, X, y):
-        sizes.append(getattr(self, size_of(self)))
-        return fit(self, X, y)
-
-    with monkeypatch.context() as patch:
-        patch.setattr(type(last), "fit", counted)
-        cvh.ModelSearchCV({"m": (model, grid)}, cv=3, refit=False, **options).fit(X, y)
-    return sizes
 
 
 @each_kind
