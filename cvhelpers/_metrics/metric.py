@@ -68,7 +68,7 @@ class Metric:
     pools_well: bool = True
     domain: Domain | None = None
     formula: Callable[[np.ndarray, np.ndarray], np.ndarray] | None = None
-    # For a metric with no formula. The default is scikit-learn's scorer of that name.
+    # For where no formula serves. The default is scikit-learn's scorer of that name.
     scorer: Scorer | None = None
     make_scorer: Callable[..., Scorer] | None = None  # one that takes ``pos_label``
 
@@ -106,7 +106,7 @@ class Metric:
 
     def score(self, predictions: Predictions, y: Vector) -> float:
         """The score with scikit-learn's sign: higher is always better."""
-        if self.formula is not None:
+        if self.formula is not None and not self._is_in_float32(predictions):
             y = np.asarray(y, dtype=float if self.task == "regression" else None)
             predicted = predictions.predicted.reshape(y.shape)
             return self.sign * float(self.formula(y, predicted))
@@ -114,6 +114,10 @@ class Metric:
         if self.is_custom:
             return float(self.scorer(predictions.model, deepcopy(predictions.X), y))
         return float(self.scorer(predictions, predictions.X, y))
+
+    def _is_in_float32(self, predictions: Predictions) -> bool:
+        """XGBoost's are, and scikit-learn's versions round such errors differently."""
+        return self.task == "regression" and predictions.predicted.dtype == np.float32
 
     def check_target(self, y: Vector) -> None:
         """Refuse a target for which this metric is not defined."""

@@ -85,7 +85,7 @@ def for_target(
         return _with_direction(metric, y, classes)
     _check_suits(metric, classes)
     metric.check_target(y)
-    if metric.formula or metric.scorer:
+    if metric.scorer:
         return metric
     if metric.make_scorer is not None and len(classes) <= 2:
         why = "as requested"

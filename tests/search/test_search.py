@@ -19,7 +19,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.exceptions import NotFittedError
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.impute import SimpleImputer
-from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.linear_model import Lasso, LogisticRegression, Ridge
 from sklearn.model_selection import KFold, TimeSeriesSplit, cross_val_score
 from sklearn.naive_bayes import GaussianNB, MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
@@ -390,3 +390,12 @@ def test_boosting_gets_a_log_loss_after_seeing_one_class(rng):
     search = cvh.ModelSearchCV(candidates, cv=TimeSeriesSplit(2), scoring="log_loss")
     boosting, certain = search.fit(X, y).cv_results_["split0_test_score"]
     assert boosting == pytest.approx(certain)
+
+
+@pytest.mark.parametrize("target_type", ["float32", "float64"])
+def test_a_model_that_predicts_in_float32_gets_grid_searchs_scores(target_type, rng):
+    X = rng.normal(size=(60, 3)).astype("float32")
+    y = (1000 + X[:, 0] + rng.normal(size=60)).astype(target_type)
+    scoring = ["r2", "neg_root_mean_squared_error", "neg_max_error"]
+    assert Lasso().fit(X, y).predict(X).dtype == "float32"
+    assert_matches_grid_search(Lasso(), {"alpha": [0.01, 0.1]}, X, y, 3, scoring)
