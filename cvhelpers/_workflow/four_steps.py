@@ -135,7 +135,8 @@ def select_model(
     # Step 1: set a test set aside.
     split, plan = _split_and_plan(request, data, test_size)
     # Steps 2 and 3: cross-validate on the training set, and refit the winner on it.
-    fit_search(search, plan.space, split.train, plan.folds, plan.metrics)
+    with plan.thread_limits():
+        fit_search(search, plan.space, split.train, plan.folds, plan.metrics)
     # Step 4: predict the test set once. Every score comes from these predictions.
     predictions = Predictions(search.best_estimator_, split.test.features)
     test = HeldOut(

@@ -1,8 +1,11 @@
 """What is decided before any fitting, from the training rows alone."""
 
 from collections.abc import Hashable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from numbers import Integral
+
+from threadpoolctl import threadpool_limits
 
 from .._data.columns import Column, columns_of
 from .._defaults.candidates import Defaults, choose_defaults
@@ -46,6 +49,16 @@ class Plan:
     def used(self) -> list[Column]:
         """The columns that the candidates are given."""
         return [column for column in self.columns if column.name not in self.left_out]
+
+    def thread_limits(self) -> AbstractContextManager:
+        """One BLAS thread while the default classifiers are fitted.
+
+        Logistic regression calls NumPy's BLAS and SciPy's in turn. Each keeps its idle
+        threads spinning, on the cores that the other one needs.
+        """
+        if self.defaults is None or self.train.task == "regression":
+            return nullcontext()
+        return threadpool_limits(1, user_api="blas")
 
 
 def make_plan(

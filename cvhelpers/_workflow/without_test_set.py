@@ -18,12 +18,13 @@ def search_without_test_set(request: Request, data: Dataset) -> tuple[Plan, Oute
     plan, nesting = _plan(request, data)
     parts, winners = [], []
     failures: dict[str, str] = {}
-    for inner, predictions, _ in nesting.run(search, _spaces(plan, nesting)):
-        parts.append(predictions)
-        winners.append(inner.best_name_)
-        for row, why in inner.failures_.items():
-            failures.setdefault(inner.cv_results_["model"][row], why)
-    fit_search(search, plan.space, data, plan.folds, plan.metrics)
+    with plan.thread_limits():
+        for inner, predictions, _ in nesting.run(search, _spaces(plan, nesting)):
+            parts.append(predictions)
+            winners.append(inner.best_name_)
+            for row, why in inner.failures_.items():
+                failures.setdefault(inner.cv_results_["model"][row], why)
+        fit_search(search, plan.space, data, plan.folds, plan.metrics)
     rows = data.subset(_scored_rows(nesting), "test")
     return plan, OuterFolds(data, nesting.outer_folds, parts, rows, winners, failures)
 

@@ -4,7 +4,9 @@ import pytest
 import sklearn
 from scipy import sparse
 from sklearn.base import clone
+from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import ParameterGrid
+from threadpoolctl import ThreadpoolController
 
 import cvhelpers as cvh
 from cvhelpers._splitting.dataset import Dataset
@@ -147,3 +149,30 @@ def test_the_calibrated_svm_learns_from_all_the_training_rows(rng):
     assert report.search.best_name_ == "svm"
     (calibrated,) = report.model[-1].calibrated_classifiers_
     assert calibrated.estimator.shape_fit_[0] == len(report.split.train.y)
+
+
+@pytest.mark.parametrize(
+    ("options", "threads"),
+    [
+        ({}, {1}),
+        ({"test_size": None}, {1}),
+        ({"candidates": {"own": LogisticRegression()}}, {2}),
+    ],
+)
+def test_only_the_default_classifiers_get_one_blas_thread_and_only_while_they_run(
+    options, threads, rng, monkeypatch
+):
+    blas = ThreadpoolController().select(user_api="blas")
+    if not blas.info():
+        pytest.skip("The threads of this system's BLAS cannot be set.")
+    seen, fit = set(), LogisticRegression.fit
+
+    def watched(self, X, y):
+        seen.update(library["num_threads"] for library in blas.info())
+        return fit(self, X, y)
+
+    monkeypatch.setattr(LogisticRegression, "fit", watched)
+    with blas.limit(limits=2):
+        cvh.select_model(rng.normal(size=(40, 2)), np.arange(40) % 2, cv=2, **options)
+        assert {library["num_threads"] for library in blas.info()} == {2}
+    assert seen == threads
