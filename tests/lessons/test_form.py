@@ -58,7 +58,7 @@ def test_an_upload_stays_in_its_folder_and_replaces_no_other_file(form):
     for content in "x\n1\n", "x\n2\n", "x\n1\n":
         upload(form, content, "../t.csv")
         assert Path(form.file.value).read_text() == content
-    assert sorted(map(str, Path().rglob("*.*"))) == [
+    assert sorted(path.as_posix() for path in Path().rglob("*.*")) == [
         "uploads/t (2).csv",
         "uploads/t.csv",
     ]
@@ -216,3 +216,40 @@ def test_an_interrupt_while_reading_names_a_button_that_works(form, monkeypatch)
     assert "press “Reload files”" in form.message.value
     form.refresh.click()
     assert form.table.shape == (1, 2)
+
+
+def test_run_stays_enabled_during_a_check(form, monkeypatch):
+    upload(form, pd.DataFrame({"x": NOISE[0], "y": NOISE[1]}).to_csv(index=False))
+    assert form.button.disabled
+    changes, during = [], []
+    form.button.observe(lambda change: changes.append(change.new), "disabled")
+    monkeypatch.setattr(
+        "cvhelpers.lessons._form.form.audit",
+        lambda **_: during.append(form.button.disabled) or [],
+    )
+    choose(form, {"target": "y", "cv": 2, "skipfooter": 1})
+    assert during == [False] * 3 and changes == [False]
+
+
+@pytest.mark.parametrize("slip", [{"time": "y"}, {"header": "x"}, {"target": ""}])
+def test_a_click_that_waited_behind_a_failed_check_leaves_its_message(form, slip):
+    upload(form, pd.DataFrame({"x": NOISE[0], "y": NOISE[1]}).to_csv(index=False))
+    choose(form, {"target": "y"})
+    choose(form, slip)
+    message = said(form)
+    form.button.click()
+    assert message and said(form) == message
+    assert form.report is None and form.button.disabled
+
+
+def test_a_second_click_runs_again_only_if_the_file_has_changed(form):
+    table = pd.DataFrame({"x": NOISE[0], "y": NOISE[1]})
+    upload(form, table.to_csv(index=False))
+    choose(form, {"target": "y", "cv": 2})
+    form.button.click()
+    first = form.report
+    form.button.click()
+    assert form.report is first and "The chosen model" in form.result.value
+    table[:40].to_csv(form.file.value, index=False)
+    form.button.click()
+    assert len(form.report.split.train) == 32

@@ -1,7 +1,9 @@
 """The upload form in JupyterLab, with only its own cell run."""
 
+import contextlib
 import subprocess
 import sys
+import time
 
 import joblib
 import numpy as np
@@ -13,6 +15,21 @@ from cvhelpers import lessons
 from tests.site.lab import NOTEBOOK, PATIENCE, ROOT, cells_with, open_notebook, visit
 
 NAME = next(ROOT.glob("book/*your-own-data.ipynb")).name
+EXECUTE = f"""async code => {{
+    await {NOTEBOOK}.sessionContext.session.kernel.requestExecute({{code}}).done;
+}}"""
+GATE = """
+import pathlib, time
+import cvhelpers.lessons._form.form as form_module
+
+def gated(*args, function=form_module.{name}, **kwargs):
+    pathlib.Path("reached").touch()
+    while pathlib.Path("closed").exists():
+        time.sleep(0.05)
+    return function(*args, **kwargs)
+
+form_module.{name} = gated
+"""
 
 
 @pytest.fixture
@@ -41,20 +58,51 @@ def upload(form, tmp_path):
     return send
 
 
+@pytest.fixture
+def hold(form, page):
+    """Inside ``with hold(name) as arrival:``, the form waits before it calls that function.
+
+    ``arrival()`` returns once the form is waiting there.
+    """
+
+    @contextlib.contextmanager
+    def held(name):
+        closed, reached = form.folder / "closed", form.folder / "reached"
+        closed.touch()
+        page.evaluate(EXECUTE, GATE.format(name=name))
+
+        def arrival():
+            deadline = time.monotonic() + PATIENCE["timeout"] / 1000
+            while not reached.exists():
+                assert time.monotonic() < deadline, f"The form never called {name}."
+                page.wait_for_timeout(50)
+
+        try:
+            yield arrival
+        finally:
+            closed.unlink()
+
+    return held
+
+
+def run_button(form):
+    return form.get_by_role("button", name="Run", exact=True)
+
+
 def run(form, then):
-    button = form.get_by_role("button", name="Run", exact=True)
-    # Each choice disables the button while it is checked, and the checks queue up. A
-    # click between two of them is lost, so wait until it stays enabled for a second.
-    button.evaluate(
-        """async button => {
-            for (let steady = 0, turn = 0; steady < 20 && turn < 2400; turn++) {
-                await new Promise(done => setTimeout(done, 50));
-                steady = button.disabled ? 0 : steady + 1;
-            }
-        }"""
-    )
-    button.click(**PATIENCE)
+    run_button(form).click(**PATIENCE)
     expect(form).to_contain_text(then, **PATIENCE)
+
+
+def pick_a_series(form):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"day": range(80), "x": rng.normal(size=80)})
+    table.assign(y=table["x"] + rng.normal(size=80)).to_csv(
+        form.folder / "t.csv", index=False
+    )
+    form.get_by_role("button", name="Reload files").click()
+    form.get_by_label("Or pick a file").select_option("t.csv")
+    form.get_by_label("Target").select_option("y", **PATIENCE)
 
 
 def type_in(form, label, text):
@@ -129,29 +177,32 @@ def test_messages_can_be_followed_and_options_stay_with_their_file(form, upload)
     expect(form).to_contain_text("Read 2 rows and 2 columns")
 
 
-def test_a_forecast_on_a_small_table_from_the_folder_survives_slips(form, page):
-    rng = np.random.default_rng(0)
-    table = pd.DataFrame({"day": range(80), "x": rng.normal(size=80)})
-    table.assign(y=table["x"] + rng.normal(size=80)).to_csv(
-        form.folder / "t.csv", index=False
-    )
-    form.get_by_role("button", name="Reload files").click()
-    form.get_by_label("Or pick a file").select_option("t.csv")
-    form.get_by_label("Target").select_option("y", **PATIENCE)
+def test_a_click_on_run_during_a_check_is_kept(form, hold):
+    pick_a_series(form)
+    expect(form).to_contain_text("time-column", **PATIENCE)
+    with hold("audit") as arrival:
+        form.get_by_label("Time", exact=True).select_option("day")
+        arrival()
+        expect(form).not_to_contain_text("time-column")
+        run_button(form).dblclick()
+    expect(form).to_contain_text("The chosen model", **PATIENCE)
+    expect(form.locator("pre").last).to_contain_text("time=table['day']")
+
+
+def test_a_forecast_on_a_small_table_from_the_folder_survives_slips(form, hold, page):
+    pick_a_series(form)
     form.get_by_label("Time", exact=True).select_option("y")
     expect(form.get_by_role("alert")).to_contain_text("must be different columns")
-    expect(form.get_by_role("button", name="Run", exact=True)).to_be_disabled()
+    expect(run_button(form)).to_be_disabled()
 
     form.get_by_label("Time", exact=True).select_option("day")
     type_in(form, "Gap", "2")
     form.get_by_label("Test set").select_option("none, for a small table")
-    run(form, "Running…")
-    # Python drops an interrupt that lands in a finalizer or a callback from C.
-    for _ in range(3):
+    # At a known place, since NumPy discards an interrupt in parts of a boosting fit.
+    with hold("select_model") as arrival:
+        run(form, "Running…")
+        arrival()
         page.evaluate("jupyterapp.commands.execute('notebook:interrupt-kernel')")
-        page.wait_for_timeout(700)
-        if "Running…" not in form.inner_text():
-            break
-    expect(form).to_contain_text("Stopped.", timeout=30_000)
+        expect(form).to_contain_text("Stopped.", timeout=30_000)
     run(form, "by nested cross-validation")
     expect(form).to_contain_text("after a gap of 2 times")

@@ -40,6 +40,7 @@ class UploadForm:
         self.table: pd.DataFrame | None = None
         self.report: Report | None = None
         self._is_updating = False
+        self._is_ready = False  # whether the choices have passed their check
         self._saved_at = 0
         # Choices outlast a file that lacks their column, should the column return.
         self._left_out: set[str] = set()
@@ -112,22 +113,24 @@ class UploadForm:
             if self._is_updating:  # The form changed a control, not the user.
                 return
             self._is_updating = True
-            self._clear_result()
             try:
                 action()
             except KeyboardInterrupt:
-                button = self.refresh if self.button.disabled else self.button
-                self._say(f"Stopped. To go on, press “{button.description}”.")
+                button = "Run" if self._is_ready else self.refresh.description
+                self._say(f"Stopped. To go on, press “{button}”.")
             except Exception as error:  # A traceback in a callback would go unseen.
                 self._show_error(error)
             finally:
                 self._is_updating = False
+                # Only now: a click on a disabled button is lost, but one made during a
+                # check waits for its turn.
+                self.button.description = "Run"
+                self.button.disabled = not self._is_ready
 
         return handler
 
     def _clear_result(self) -> None:
-        self.result.value, self.message.value = "", ""
-        self.report, self.button.disabled = None, True
+        self.result.value, self.message.value, self.report = "", "", None
 
     def _say(self, *lines: str) -> None:
         self.message.value = "".join(_paragraph(for_the_form(line)) for line in lines)
@@ -170,12 +173,13 @@ class UploadForm:
         self._read()
 
     def _read(self) -> None:
-        self.table, self.summary.value = None, ""
+        self._clear_result()
+        self.table, self.summary.value, self._is_ready = None, "", False
         if not self.file.value:
             return
         self.summary.value = _paragraph("Reading…")
         options = self.reading.arguments()
-        self._saved_at = Path(self.file.value).stat().st_mtime_ns
+        self._saved_at = self._last_saved()
         table = read_table(self.file.value, **options)
         summary = (
             f"Read {counted(len(table), 'row')} and {counted(table.shape[1], 'column')}"
@@ -194,6 +198,9 @@ class UploadForm:
         self.unused.value = [name for name in table if name in self._left_out]
         self.table = table
         self._check()
+
+    def _last_saved(self) -> int:
+        return Path(self.file.value).stat().st_mtime_ns
 
     def _roles(self) -> dict[str, str]:
         chosen = {"y": self.target, "groups": self.groups, "time": self.time}
@@ -225,16 +232,19 @@ class UploadForm:
         return {"X": X, **{role: table[name] for role, name in roles.items()}}
 
     def _check(self) -> None:
+        self._clear_result()
+        self._is_ready = False
         if self.table is None:
             return
         if not self.target.value:
             self._say("Choose the “Target”: the column to predict.")
             return
+        self.button.disabled = False
         findings = audit(**self._rows(), task=self.search.arguments().get("task"))
         self._say(
             *self._what_is_left_out(), *([*map(str, findings)] or ["No findings."])
         )
-        self.button.disabled = False
+        self._is_ready = True
 
     def _what_is_left_out(self) -> list[str]:
         assert self.table is not None
@@ -253,12 +263,14 @@ class UploadForm:
         return lines
 
     def _run(self) -> None:
-        if Path(self.file.value).stat().st_mtime_ns != self._saved_at:
+        # A click may have waited behind a check that failed, or behind another click.
+        if self._is_ready and self._last_saved() != self._saved_at:
             self._read()  # Or the printed code would not repeat this run.
-            if self.button.disabled:
-                return
+        if not self._is_ready or self.report is not None:
+            return
         failure: BaseException | None = None
-        self.button.description = "Running…"
+        self._clear_result()
+        self.button.description, self.button.disabled = "Running…", True
         # The output shows the progress bar, but would swallow an error or an interrupt.
         with self.progress, warnings.catch_warnings():
             # The report has a finding for this warning.
@@ -267,7 +279,6 @@ class UploadForm:
                 report = select_model(**self._rows(), **self.search.arguments())
             except (Exception, KeyboardInterrupt) as error:
                 failure = error
-        self.button.description, self.button.disabled = "Run", False
         self.progress.clear_output()
         if failure:
             raise failure
