@@ -1,6 +1,7 @@
 """Simulated test sets whose true score is known exactly."""
 
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +9,10 @@ from scipy import integrate, signal, special, stats
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 
 import cvhelpers as cvh
+from cvhelpers._metrics.predictions import Predictions
+from cvhelpers._metrics.scoring import read_scoring
+from cvhelpers._scoring.intervals import NoInterval, interval
+from cvhelpers._search.problem import choose_metrics, with_task
 
 Draw = Callable[[np.random.Generator], cvh.Part]
 
@@ -43,16 +48,27 @@ class Scenario:
     # The coverage that the tests hold the 95% interval to, if any.
     target: tuple[float, float] | None = None
 
+    def test_sets(self, n_sets: int) -> Iterator[cvh.Part]:
+        """The same test sets on every call."""
+        rng = np.random.default_rng(0)
+        return (self.draw(rng) for _ in range(n_sets))
+
+    def intervals(self, n_sets: int) -> Iterator[tuple[float, float]]:
+        """The interval of each test set that gets one, seeded by its number.
+
+        `evaluate` gives the same ends, but spends most of its time on the score itself.
+        """
+        requested, metric = read_scoring(self.scoring), None
+        for seed, part in enumerate(self.test_sets(n_sets)):
+            rows = with_task(part, None, requested)
+            metric = metric or choose_metrics(requested, rows, [], None)[0]
+            predictions = Predictions(self.model, rows.X)
+            with contextlib.suppress(NoInterval):
+                yield interval(metric, predictions, rows, 0.95, seed)[:2]
+
     def measure(self, n_sets: int = 4000) -> tuple[float, float, float]:
         """Coverage among the intervals given, the share refused, the median width."""
-        rng = np.random.default_rng(0)
-        estimates = [
-            cvh.evaluate(
-                self.model, self.draw(rng), scoring=self.scoring, random_state=i
-            )
-            for i in range(n_sets)
-        ]
-        low, high = np.array([(e.low, e.high) for e in estimates if e.low == e.low]).T
+        low, high = np.array([*self.intervals(n_sets)]).T
         held = np.mean((low <= self.truth) & (self.truth <= high))
         return held, 1 - len(low) / n_sets, np.median(high - low)
 

@@ -109,7 +109,18 @@ def test_too_few_positives_give_no_interval(scoring, rng):
     assert "too few" in cvh.evaluate(LogOdds(), part, scoring=scoring).note
 
 
+@pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda s: s.label)
+def test_the_simulated_intervals_are_those_of_evaluate(scenario):
+    estimates = [
+        cvh.evaluate(scenario.model, part, scoring=scenario.scoring, random_state=seed)
+        for seed, part in enumerate(scenario.test_sets(20))
+    ]
+    ends = [(e.low, e.high) for e in estimates if not np.isnan(e.low)]
+    assert ends and ends == list(scenario.intervals(20))
+
+
 @pytest.mark.slow
+@pytest.mark.simulation
 @pytest.mark.parametrize(
     "scenario", [s for s in SCENARIOS if s.target], ids=lambda s: s.label
 )

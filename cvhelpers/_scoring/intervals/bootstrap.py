@@ -4,12 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 from scipy import special
+from sklearn.utils import gen_batches
 
 from .sample import Bounds, NoInterval, Sample
 from .wilson import wilson
 
 _RESAMPLES = 1000
 _MOST_UNITS_TO_RESAMPLE = 1000
+_DRAWS_AT_ONCE = 15_000  # Larger arrays take longer to allocate than to fill.
 _NO_SPREAD = 1e-12  # a standard error below this share of the loss is rounding error
 
 
@@ -92,12 +94,11 @@ def _ratio(
     pools = rng.permutation(sample.units.max() + 1) % _MOST_UNITS_TO_RESAMPLE
     numerators = np.bincount(pools[sample.units], losses)
     denominators = np.bincount(pools[sample.units], weights)
-    draws = rng.integers(len(numerators), size=(_RESAMPLES, len(numerators)))
     with np.errstate(all="ignore"):
         ratio, error = map(float, _ratio_and_error(numerators, denominators))
         if error <= _NO_SPREAD * ratio:
             return ratio, ratio
-        ratios, errors = _ratio_and_error(numerators[draws], denominators[draws])
+        ratios, errors = _resampled(numerators, denominators, rng)
         pivots = np.nan_to_num((ratios - ratio) / errors, posinf=np.inf, neginf=-np.inf)
         error *= np.sqrt(sample.inflation)
         tails = sample.quantile, (1 - sample.confidence) / 2
@@ -110,6 +111,17 @@ def _ratio(
     # Samples from a heavy tail usually lack its worst rows, which no resampling can
     # reveal. So leave room for one more row as bad as the worst one seen.
     return low, high + losses.max() / weights.sum()
+
+
+def _resampled(
+    numerators: np.ndarray, denominators: np.ndarray, rng: np.random.Generator
+) -> np.ndarray:
+    """The ratio and its standard error in each resample, as two rows."""
+    n_units, batches = len(numerators), []
+    for batch in gen_batches(_RESAMPLES, _DRAWS_AT_ONCE // n_units):
+        draws = rng.integers(n_units, size=(batch.stop - batch.start, n_units))
+        batches.append(_ratio_and_error(numerators[draws], denominators[draws]))
+    return np.hstack(batches)
 
 
 def _ratio_and_error(
