@@ -2,6 +2,10 @@ PYTHON ?= python3
 NEW_PYTHON ?= python3.13
 PACKAGE_TESTS := tests cvhelpers --ignore=tests/book --ignore=tests/lessons --ignore=cvhelpers/lessons
 BIN := .venv/bin
+# Compiling every installed file takes longer than the install. Python compiles on use.
+INSTALL := -m pip install --quiet --no-compile
+XGBOOST := $(if $(filter Linux,$(shell uname)),xgboost-cpu,xgboost)
+WORKERS ?= logical
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
 .PHONY: book lab test test-quick test-newest test-site notebooks bench coverage clean
@@ -17,21 +21,22 @@ test: .venv/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest --nbval --nbval-current-env --nbval-sanitize-with book/nbval.cfg
+	$(BIN)/pytest -n $(WORKERS) --nbval --nbval-current-env --nbval-sanitize-with book/nbval.cfg
 
 test-quick: .venv/.installed-dev
 	$(BIN)/ruff check .
-	OMP_NUM_THREADS=1 $(BIN)/pytest --quiet -m "not slow" $(PACKAGE_TESTS)
+	$(BIN)/pytest -n $(WORKERS) --quiet -m "not slow" $(PACKAGE_TESTS)
 
 # The newest scikit-learn needs Python 3.12 or later, and is what a plain install gets.
 test-newest:
 	$(NEW_PYTHON) -m venv --clear .venv-newest
-	.venv-newest/bin/python -m pip install --quiet -e ".[xlsx]" hypothesis polars pytest tabulate
+	.venv-newest/bin/python $(INSTALL) -e ".[xlsx]" \
+		hypothesis lightgbm polars pytest pytest-xdist tabulate $(XGBOOST)
 	.venv-newest/bin/python -c "import sklearn, sys; print(sklearn.__version__); assert sys.version_info >= (3, 12)"
-	.venv-newest/bin/pytest --quiet $(PACKAGE_TESTS)
+	.venv-newest/bin/pytest -n $(WORKERS) --quiet -m "not simulation" $(PACKAGE_TESTS)
 
 test-site: .venv/.installed-dev
-	$(BIN)/pytest tests/site/test_*.py
+	$(BIN)/pytest -n $(WORKERS) tests/site/test_*.py
 
 notebooks: .venv/.installed
 	$(BIN)/python tools/execute_notebooks.py book/*.ipynb
@@ -50,9 +55,10 @@ clean:
 
 .venv/.installed: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet -r requirements.txt -e .
+	$(BIN)/python $(INSTALL) -r requirements.txt -e .
 	touch $@
 
-.venv/.installed-dev: .venv/.installed
-	$(BIN)/python -m pip install --quiet -r requirements.txt -e ".[dask,dev]"
-	touch $@
+.venv/.installed-dev: requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python $(INSTALL) -r requirements.txt -e ".[dask,dev]"
+	touch .venv/.installed $@

@@ -9,7 +9,11 @@ permissions:
   contents: read
 
 jobs:
-  build:
+  check:
+    strategy:
+      fail-fast: false
+      matrix:
+        check: [book, test, test-newest, test-site]
     runs-on: ubuntu-latest
     env:
       BOOK_REPO_URL: ${{ github.server_url }}/${{ github.repository }}
@@ -19,15 +23,15 @@ jobs:
         with:
           python-version: "3.12"
           cache: pip
-      - name: Build and test
-        run: bash .ci/run
-      - uses: actions/upload-pages-artifact@v4
+      - run: bash .ci/run ${{ matrix.check }}
+      - if: matrix.check == 'book'
+        uses: actions/upload-pages-artifact@v4
         with:
           path: _build/html
 
   deploy:
     if: github.event_name == 'push'
-    needs: build
+    needs: check
     runs-on: ubuntu-latest
     concurrency: pages
     permissions:

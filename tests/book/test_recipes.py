@@ -10,6 +10,7 @@ from tests.book.test_notebooks import ROOT, TEACHING_CHAPTERS, cells
 
 PAGES = [ROOT / "book/index.ipynb", *TEACHING_CHAPTERS]
 FOLDED = {"hide-input", "hide-cell", "remove-input"}
+BETWEEN_CELLS = "<next cell>"
 pytestmark = pytest.mark.parametrize("path", PAGES, ids=lambda path: path.stem)
 
 
@@ -34,22 +35,24 @@ def run_as_script(source, folder):
     return run.stdout
 
 
-def test_the_recipe_runs_alone_and_prints_what_the_page_shows(path, tmp_path):
+def test_the_recipe_is_short_plain_and_first(path):
     (recipe,) = [cell for cell in cells(path, "code") if "recipe" in tags(cell)]
     assert recipe == unfolded_cells(path)[0]
     assert "cvhelpers" not in recipe.source
     code = [line for line in filled_lines(recipe.source) if not line.startswith("#")]
     assert 10 <= len(code) <= 20
-
-    (shown,) = recipe.outputs
-    assert run_as_script(recipe.source, tmp_path) == shown.text
+    assert [output.output_type for output in recipe.outputs] == ["stream"]
 
 
-def test_unfolded_code_needs_nothing_from_a_folded_cell(path, tmp_path):
+def test_the_recipe_and_then_each_unfolded_cell_print_what_the_page_shows(
+    path, tmp_path
+):
+    """The recipe comes first, so it runs alone. No cell has a folded one before it."""
     shown = unfolded_cells(path)
-    printed = run_as_script("\n".join(cell.source for cell in shown), tmp_path)
-    outputs = [output for cell in shown for output in cell.outputs]
-    assert printed == "".join(output.get("text", "") for output in outputs)
+    script = f"\nprint(end={BETWEEN_CELLS!r})\n".join(cell.source for cell in shown)
+    assert run_as_script(script, tmp_path).split(BETWEEN_CELLS) == [
+        "".join(output.get("text", "") for output in cell.outputs) for cell in shown
+    ]
 
 
 def test_at_most_70_lines_of_code_are_unfolded(path):

@@ -1,3 +1,4 @@
+import contextlib
 import functools
 import http.server
 import os
@@ -13,7 +14,8 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from playwright.sync_api import sync_playwright
+from filelock import FileLock
+from playwright.sync_api import expect, sync_playwright
 
 from tests.site.lab import shut_down
 
@@ -40,6 +42,17 @@ def unfold(page):
     )
 
 
+def on_each_page(fixture, names=PAGES):
+    """Run a test on these pages. One worker gets all tests of a page, and loads it once."""
+    pages = [
+        pytest.param(
+            name, marks=pytest.mark.xdist_group(f"{fixture}-{Path(name).stem}")
+        )
+        for name in names
+    ]
+    return pytest.mark.parametrize(fixture, pages, indirect=True, scope="session")
+
+
 @pytest.fixture(scope="session")
 def browser():
     found = [
@@ -54,15 +67,20 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def built(tmp_path_factory):
+def built(tmp_path_factory, worker_id):
     """A build of its own, so that the made-up repository address is never published."""
-    folder = tmp_path_factory.mktemp("site")
+    folder = tmp_path_factory.getbasetemp()
+    if worker_id != "master":
+        folder = folder.parent  # All workers share it, and the first one builds.
     command = Path(sys.executable).with_name("jupyter-book")
-    subprocess.run(
-        [command, "build", "-W", "-q", "--path-output", folder, ROOT],
-        env=os.environ | {"BOOK_REPO_URL": REPOSITORY},
-        check=True,
-    )
+    with FileLock(folder / "building"):
+        if not (folder / "built").exists():
+            subprocess.run(
+                [command, "build", "--all", "-W", "-q", "--path-output", folder, ROOT],
+                env=os.environ | {"BOOK_REPO_URL": REPOSITORY},
+                check=True,
+            )
+            (folder / "built").touch()
     return folder / "_build" / "html"
 
 
@@ -79,10 +97,10 @@ def site(built):
         server.shutdown()
 
 
-@pytest.fixture
-def page(browser):
+@contextlib.contextmanager
+def new_tab(browser, viewport):
     """A tab that cannot leave this machine, and notes its faults in ``page.faults``."""
-    context = browser.new_context(viewport=DESKTOP, has_touch=True)
+    context = browser.new_context(viewport=viewport, has_touch=True)
     page = context.new_page()
     page.faults = []
 
@@ -90,7 +108,7 @@ def page(browser):
         page.faults.append(f"outside request: {route.request.url}")
         route.abort()
 
-    page.route(lambda url: not url.startswith("http://127.0.0.1:"), block)
+    page.route(re.compile(r"^(?!http://127\.0\.0\.1:)"), block)
     page.on("pageerror", lambda error: page.faults.append(f"script error: {error}"))
     page.on("console", lambda m: m.type != "error" or page.faults.append(m.text))
     page.on(
@@ -101,7 +119,36 @@ def page(browser):
     context.close()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
+def page(browser):
+    with new_tab(browser, DESKTOP) as page:
+        yield page
+
+
+def _unfolded_page(browser, site, name, viewport):
+    with new_tab(browser, viewport) as page:
+        page.goto(site + name, wait_until="networkidle")
+        expect(page.locator("article .math:not(:has(mjx-container))")).to_have_count(0)
+        pictures = page.locator("article img").all()
+        page.first_picture = pictures[0].bounding_box() if pictures else None
+        page.name = name
+        unfold(page)
+        yield page
+
+
+@pytest.fixture(scope="session")
+def desktop(request, browser, site):
+    """An unfolded page for tests that only read. ``first_picture`` is from before that."""
+    yield from _unfolded_page(browser, site, request.param, DESKTOP)
+
+
+@pytest.fixture(scope="session")
+def phone(request, browser, site):
+    """The same at a phone's width."""
+    yield from _unfolded_page(browser, site, request.param, PHONE)
+
+
+@pytest.fixture(scope="session")
 def lab(tmp_path_factory):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))

@@ -1,6 +1,11 @@
-"""Each notebook, copied alone to a JupyterLab with default settings."""
+"""Notebooks with every kind of output, each alone in a JupyterLab with default settings.
 
+nbval runs all the others.
+"""
+
+import html
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -16,7 +21,28 @@ from tests.site.lab import (
 )
 
 NOTEBOOKS = sorted(path.name for path in ROOT.glob("book/*.ipynb"))
+SAMPLE = ["03-k-fold.ipynb", "20-find-the-bug.ipynb", "21-your-own-data.ipynb"]
 HOW_TO_RUN = "Run > Run All Cells"
+
+
+def kinds_of_output(name):
+    """Each output's formats, our displays in it, and its number of sliders."""
+    for cell in json.loads((ROOT / "book" / name).read_text("utf-8"))["cells"]:
+        tags = cell["metadata"].get("tags", [])
+        yield from tags
+        for output in cell.get("outputs", []):
+            data = output.get("data", {})
+            page = "".join(data.get("text/html", ""))
+            kinds = [output["output_type"], *data]
+            kinds += re.findall(r'class="(cvh-[\w-]+|dataframe)', page)
+            for labels in re.findall('data-labels="(.*?)"', page):
+                kinds.append(f"{len(json.loads(html.unescape(labels)))} sliders")
+            yield from ((kind, "solution" in tags) for kind in kinds)
+
+
+def test_the_sample_holds_every_kind_of_output():
+    sampled = {kind for name in SAMPLE for kind in kinds_of_output(name)}
+    assert {kind for name in NOTEBOOKS for kind in kinds_of_output(name)} == sampled
 
 
 def check_stand_ins(page, name):
@@ -40,7 +66,7 @@ def check_solutions_are_folded(page, name):
         )
 
 
-@pytest.mark.parametrize("name", NOTEBOOKS)
+@pytest.mark.parametrize("name", SAMPLE)
 def test_a_notebook_is_read_run_saved_and_reopened(name, page, lab, copy_alone):
     path = copy_alone(name)
     open_notebook(page, lab, path)

@@ -2,10 +2,7 @@
 
 import re
 
-import pytest
-from playwright.sync_api import expect
-
-from tests.site.conftest import DESKTOP, PAGES, PHONE, unfold
+from tests.site.conftest import DESKTOP, PAGES, PHONE, on_each_page, unfold
 
 WITH_RECIPES = [name for name in PAGES if not re.search("reference|find-the-bug", name)]
 SMALLEST_FORMULA = 12  # pixels
@@ -37,27 +34,22 @@ COLUMNS = """blocks => blocks.map(block => {
 })"""
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_nothing_is_cut_on_a_desktop(name, page, site):
-    page.goto(site + name, wait_until="networkidle")
-    unfold(page)
-    assert [box["text"] for box in page.evaluate(CUT_BOXES)] == []
-    assert all(n >= 88 for n in page.eval_on_selector_all(".cell_input pre", COLUMNS))
+@on_each_page("desktop")
+def test_nothing_is_cut_on_a_desktop(desktop):
+    assert [box["text"] for box in desktop.evaluate(CUT_BOXES)] == []
+    columns = desktop.eval_on_selector_all(".cell_input pre", COLUMNS)
+    assert all(n >= 88 for n in columns)
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_only_code_and_tables_scroll_on_a_phone_and_they_say_so(name, page, site):
-    page.set_viewport_size(PHONE)
-    page.goto(site + name, wait_until="networkidle")
-    expect(page.locator("article .math:not(:has(mjx-container))")).to_have_count(0)
-    unfold(page)
-    for box in page.evaluate(CUT_BOXES):
+@on_each_page("phone")
+def test_only_code_and_tables_scroll_on_a_phone_and_they_say_so(phone):
+    for box in phone.evaluate(CUT_BOXES):
         assert box["is_code"] or box["is_table"], box
         assert "Scroll" in box["sign"] and box["takes_focus"], box
-    for formula in page.locator("article div.math mjx-container").all():
+    for formula in phone.locator("article div.math mjx-container").all():
         size = formula.evaluate("f => parseFloat(getComputedStyle(f).fontSize)")
         assert size >= SMALLEST_FORMULA, f"Break this formula: {formula.text_content()}"
-    assert page.faults == []
+    assert phone.faults == []
 
 
 def test_the_scroll_sign_is_steady_on_code_that_only_just_fits(page, site):
@@ -90,8 +82,7 @@ def test_a_wide_formula_shrinks_to_fit_a_phone(page, site):
     assert 0.9 * narrow < formula.bounding_box()["width"] <= narrow
 
 
-@pytest.mark.parametrize("name", WITH_RECIPES)
-def test_the_first_picture_is_on_the_first_screen(name, page, site):
-    page.goto(site + name)
-    picture = page.locator("article img").first.bounding_box()
+@on_each_page("desktop", WITH_RECIPES)
+def test_the_first_picture_is_on_the_first_screen(desktop):
+    picture = desktop.first_picture
     assert picture["y"] + picture["height"] <= DESKTOP["height"]

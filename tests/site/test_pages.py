@@ -6,12 +6,12 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.site.conftest import CHAPTERS, PAGES, PHONE, REPOSITORY, unfold
+from tests.site.conftest import CHAPTERS, PHONE, REPOSITORY, on_each_page
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_a_page_is_whole_and_light(name, page, site, built):
-    page.goto(site + name, wait_until="networkidle")
+@on_each_page("desktop")
+def test_a_page_is_whole_and_light(desktop, site, built):
+    page, name = desktop, desktop.name
     for address in page.eval_on_selector_all("a[href]", "all => all.map(a => a.href)"):
         if address.startswith(site):
             link = urlsplit(address)
@@ -40,27 +40,26 @@ def test_a_page_is_whole_and_light(name, page, site, built):
     assert page.faults == []
 
 
-@pytest.mark.parametrize("name", PAGES)
+@on_each_page("desktop")
 @pytest.mark.parametrize("theme", ["light", "dark"])
-def test_a_page_has_no_serious_accessibility_fault(name, theme, page, site):
-    page.emulate_media(color_scheme=theme)
-    page.goto(site + name, wait_until="networkidle")
-    unfold(page)
-    page.wait_for_timeout(500)  # The theme makes wide boxes focusable after a pause.
-    violations = Axe().run(page, context="article.bd-article").response["violations"]
+def test_a_page_has_no_serious_accessibility_fault(desktop, theme):
+    desktop.emulate_media(color_scheme=theme)
+    expect(desktop.locator("html")).to_have_attribute("data-theme", theme)
+    # Colours fade into the new theme, and wide boxes become focusable after a pause.
+    desktop.wait_for_timeout(500)
+    violations = Axe().run(desktop, context="article.bd-article").response["violations"]
     serious = [v for v in violations if v["impact"] in ("serious", "critical")]
     assert [
         (v["id"], [node["html"][:120] for node in v["nodes"][:3]]) for v in serious
     ] == []
 
 
-@pytest.mark.parametrize("name", CHAPTERS)
-def test_the_binder_button_opens_this_chapter(name, page, site):
-    page.goto(site + name)
-    link = page.locator('.dropdown-launch-buttons a[href*="mybinder"]').get_attribute(
-        "href"
-    )
-    repository, notebook = urlsplit(REPOSITORY).path, name.replace(".html", ".ipynb")
+@on_each_page("desktop", CHAPTERS)
+def test_the_binder_button_opens_this_chapter(desktop):
+    button = desktop.locator('.dropdown-launch-buttons a[href*="mybinder"]')
+    link = button.get_attribute("href")
+    repository = urlsplit(REPOSITORY).path
+    notebook = desktop.name.replace(".html", ".ipynb")
     assert (
         unquote(link)
         == f"https://mybinder.org/v2/gh{repository}/main?urlpath=lab/tree/{notebook}"
