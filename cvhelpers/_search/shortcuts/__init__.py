@@ -1,7 +1,5 @@
 """Faster ways to the same scores. To add one, subclass `Shortcut` and list it here."""
 
-from functools import lru_cache
-
 from sklearn.base import BaseEstimator
 
 from ..._metrics.metric import Metric
@@ -36,6 +34,8 @@ def shortcut_for(family: Family, metrics: list[Metric]) -> Shortcut | None:
     return shortcut if shortcut.accepts(family, metrics) else None
 
 
-@lru_cache  # It is asked once for each setting of a grid.
 def _serving(kind: type) -> Shortcut | None:
-    return next((shortcut for shortcut in _SHORTCUTS if shortcut.serves(kind)), None)
+    for shortcut in _SHORTCUTS:
+        if shortcut.serves(kind):
+            return shortcut
+    return None
