@@ -2,8 +2,10 @@ PYTHON ?= python3
 NEW_PYTHON ?= python3.13
 PACKAGE_TESTS := tests cvhelpers --ignore=tests/book --ignore=tests/lessons --ignore=cvhelpers/lessons
 BIN := .venv/bin
-# Compiling every installed file takes longer than the install. Python compiles on use.
+# Compiling every installed file takes longer than the install. Python compiles those
+# that it uses, and must be allowed to keep them.
 INSTALL := -m pip install --quiet --no-compile
+unexport PYTHONDONTWRITEBYTECODE
 XGBOOST := $(if $(filter Linux,$(shell uname)),xgboost-cpu,xgboost)
 WORKERS ?= logical
 export PATH := $(CURDIR)/$(BIN):$(PATH)

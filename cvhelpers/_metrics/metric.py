@@ -116,7 +116,7 @@ class Metric:
         return float(self.scorer(predictions, predictions.X, y))
 
     def _is_in_float32(self, predictions: Predictions) -> bool:
-        """XGBoost's are, and scikit-learn's versions round such errors differently."""
+        """Whether scikit-learn may round the errors, in a way that varies by version."""
         return self.task == "regression" and predictions.predicted.dtype == np.float32
 
     def check_target(self, y: Vector) -> None:
