@@ -1,5 +1,6 @@
 """The one table that describes each metric."""
 
+from dataclasses import replace
 from functools import partial
 
 from sklearn import metrics as sk
@@ -169,3 +170,9 @@ SCORER_NAMES = {name.removeprefix("neg_"): name for name in sk.get_scorer_names(
 # scikit-learn's other scorers, such as f1_micro, are for classes and need nothing.
 METRICS = {name: _classes(name) for name in SCORER_NAMES}
 METRICS |= {metric.name: metric for metric in _DESCRIBED}
+# A formula does not serve predictions in float32.
+METRICS |= {
+    name: replace(metric, scorer=sk.get_scorer(SCORER_NAMES[name]))
+    for name, metric in METRICS.items()
+    if metric.formula
+}
