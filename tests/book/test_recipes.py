@@ -47,7 +47,7 @@ def test_the_recipe_is_short_plain_and_first(path):
 def test_the_recipe_and_then_each_unfolded_cell_print_what_the_page_shows(
     path, tmp_path
 ):
-    """The recipe comes first, so it runs alone. No cell has a folded one before it."""
+    """The recipe comes first, so it runs alone. No folded cell is run."""
     shown = unfolded_cells(path)
     script = f"\nprint(end={BETWEEN_CELLS!r})\n".join(cell.source for cell in shown)
     assert run_as_script(script, tmp_path).split(BETWEEN_CELLS) == [

@@ -34,12 +34,15 @@ def visit(page, numbers):
         yield cell
 
 
+def stored_cells(name):
+    return json.loads((ROOT / "book" / name).read_text("utf-8"))["cells"]
+
+
 def cells_with(name, text):
     """The numbers of the cells whose stored tags or outputs hold this text."""
-    cells = json.loads((ROOT / "book" / name).read_text("utf-8"))["cells"]
     return [
         number
-        for number, cell in enumerate(cells)
+        for number, cell in enumerate(stored_cells(name))
         if text in cell["metadata"].get("tags", [])
         or (text.startswith("cvh-") and text in str(cell.get("outputs")))
     ]

@@ -17,6 +17,7 @@ from tests.site.lab import (
     open_notebook,
     run_all,
     shut_down,
+    stored_cells,
     visit,
 )
 
@@ -27,7 +28,7 @@ HOW_TO_RUN = "Run > Run All Cells"
 
 def kinds_of_output(name):
     """Each output's formats, our displays in it, and its number of sliders."""
-    for cell in json.loads((ROOT / "book" / name).read_text("utf-8"))["cells"]:
+    for cell in stored_cells(name):
         tags = cell["metadata"].get("tags", [])
         yield from tags
         for output in cell.get("outputs", []):
