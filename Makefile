@@ -50,6 +50,7 @@ bench: .venv/.installed-dev
 
 coverage: .venv/.installed-dev
 	$(BIN)/python -m benchmarks.error_bars
+	$(BIN)/python -m benchmarks.leads
 	TQDM_DISABLE=1 $(BIN)/python -m benchmarks.small_tables
 
 clean:

@@ -73,7 +73,7 @@ class Scenario:
         return held, 1 - len(low) / n_sets, np.median(high - low)
 
 
-def _noise(rng: np.random.Generator, n: int, kind: str) -> tuple[np.ndarray, dict]:
+def noise(rng: np.random.Generator, n: int, kind: str) -> tuple[np.ndarray, dict]:
     """Errors of variance 1, with the groups or time that they depend on."""
     name, _, number = kind.partition(" ")
     errors = rng.standard_normal(n)
@@ -102,7 +102,7 @@ def regression(
 
     def draw(rng: np.random.Generator) -> cvh.Part:
         X = rng.standard_normal((n, 1))
-        errors, structure = _noise(rng, n, kind)
+        errors, structure = noise(rng, n, kind)
         return cvh.Part(X, X[:, 0] + errors, **structure)
 
     truth = {"r2": 0.5, "mean_absolute_error": np.sqrt(2 / np.pi)}.get(scoring, 1.0)
@@ -122,7 +122,7 @@ def classes(
 
     def draw(rng: np.random.Generator) -> cvh.Part:
         y = (rng.random(n) < share).astype(int)
-        errors, structure = _noise(rng, n, kind)
+        errors, structure = noise(rng, n, kind)
         return cvh.Part((gap * (errors + gap * (y - 0.5)))[:, None], y, **structure)
 
     recall = special.ndtr(gap / 2)
@@ -158,7 +158,7 @@ def percentages(
 
     def draw(rng: np.random.Generator) -> cvh.Part:
         y = rng.uniform(2, 20, n)
-        errors, structure = _noise(rng, n, kind)
+        errors, structure = noise(rng, n, kind)
         return cvh.Part((y + errors)[:, None], y, **structure)
 
     truth = np.sqrt(2 / np.pi) * np.log(20 / 2) / (20 - 2)

@@ -34,11 +34,13 @@ def counted(count: int, noun: str) -> str:
 
 def listed(names: Iterable[object], most: int = _MOST_NAMES_LISTED) -> str:
     """The first few names, quoted."""
-    names = list(names)
-    text = ", ".join(repr(plain(name)) for name in names[:most])
-    if len(names) > most:
-        text += f" and {len(names) - most:,} more"
-    return text
+    return joined([repr(plain(name)) for name in names], most)
+
+
+def joined(phrases: list[str], most: int) -> str:
+    """The first few phrases, and the number of the others."""
+    more = f" and {len(phrases) - most:,} more" if len(phrases) > most else ""
+    return ", ".join(phrases[:most]) + more
 
 
 def describe_params(params: Mapping[str, object]) -> str:
@@ -59,5 +61,7 @@ def param_name(key: str) -> str:
 
 
 def format_param(value: object) -> str:
-    """A parameter's value on one line."""
-    return f"{value:.6g}" if isinstance(value, float) else " ".join(str(value).split())
+    """A parameter's value on one line. A float keeps its point: 1.0 may not mean 1."""
+    if isinstance(value, float):
+        return repr(float(f"{value:.6g}"))
+    return " ".join(str(value).split())

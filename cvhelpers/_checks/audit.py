@@ -18,7 +18,7 @@ from .columns import (
     time_column,
 )
 from .finding import Finding, serious_first
-from .leaks import target_leak
+from .leaks import target_leak, too_recent_target
 from .rows import (
     copied_rows,
     possible_classes,
@@ -26,7 +26,8 @@ from .rows import (
     similar_labels,
     single_row_groups,
 )
-from .subjects import group_column
+from .split import split_findings
+from .subjects import group_column, groups_as_feature
 
 
 def audit(
@@ -36,13 +37,16 @@ def audit(
     groups: ArrayLike | None = None,
     time: ArrayLike | None = None,
     task: Task | None = None,
+    test: Part | None = None,
 ) -> list[Finding]:
     """Check a table for copied rows, leaks, IDs, and undeclared groups or time.
+
+    With ``test``, it also checks a split that you made yourself.
 
     Parameters
     ----------
     X, y
-        The features and the target, matched by position.
+        The features and the target, matched by position. With ``test``, the training rows.
     groups : one value per row, optional
         The subject of each row. Without it, a column that looks like one is reported.
     time : one value per row, optional
@@ -50,6 +54,10 @@ def audit(
     task : {"classification", "regression"}, optional
         By default text, booleans, categories and whole numbers with at most 10
         distinct values are classes.
+    test : Part, optional
+        Your test rows, as ``Part(X_test, y_test)``, with their ``groups`` and ``time``
+        if the training rows have those. It reports rows or groups on both sides, test
+        times that are not later, and classes or columns that one side lacks.
 
     Returns
     -------
@@ -63,11 +71,13 @@ def audit(
     >>> X, y = load_diabetes(return_X_y=True, as_frame=True)
     >>> [(f.code, f.columns) for f in audit(X.assign(bill=3 * y), y)]
     [('target-leak', ('bill',))]
+    >>> [f.code for f in audit(X[:300], y[:300], test=Part(X[280:], y[280:]))]
+    ['shared-rows']
     """
     data = Dataset(Part(X, y, groups, time), task)
-    return serious_first(
-        column_findings(data, list(columns_of(data)), None) + row_findings(data)
-    )
+    findings = [] if test is None else split_findings(data, test)
+    findings += column_findings(data, list(columns_of(data)), None)
+    return serious_first(findings + row_findings(data))
 
 
 def column_findings(
@@ -76,6 +86,8 @@ def column_findings(
     """What the columns show, for the candidates that ran on them, if any did."""
     findings = [
         *target_leak(data, columns),
+        *too_recent_target(data, columns),
+        *groups_as_feature(data, columns, is_left_out=candidates == "default"),
         *time_column(data, columns),
         *group_column(data, columns),
         *id_column(columns, is_left_out=candidates == "default"),

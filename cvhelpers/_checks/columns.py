@@ -13,6 +13,7 @@ _MISSING_CODES = (-9999, -999, -200, -99, 999, 9999)
 # A code stands over half its own size, and this many usual steps, from the other values.
 _FEWEST_STEPS_AWAY = 10
 _MOSTLY = 0.5
+_FEWEST_TIMES_TO_SEARCH, _FEWEST_TIMES_FOR_FIVE_FOLDS = 3, 8
 
 
 def time_column(data: Part, columns: list[Column]) -> Iterator[Finding]:
@@ -21,15 +22,20 @@ def time_column(data: Part, columns: list[Column]) -> Iterator[Finding]:
         return
     risk = (
         "A shuffled split trains on the future and makes a forecast look too good. If the model is "
-        "for later rows, pass"
+        "for later rows,"
     )
-    yield from column_finding(
-        "time-column",
-        [column for column in columns if column.is_time],
-        f"looks like a time. {risk} the column as time=.",
-    )
+    times = [column for column in columns if column.is_time]
+    n_times = max((len(column.levels) for column in times), default=0)
+    fix = "pass the column as time=."
+    if n_times < _FEWEST_TIMES_TO_SEARCH:
+        fix = "train on its first value and test on its second, or find a finer time."
+    elif n_times < _FEWEST_TIMES_FOR_FIVE_FOLDS:
+        fix += " With so few times, pass cv=1 as well."
+    yield from column_finding("time-column", times, f"looks like a time. {risk} {fix}")
     if isinstance(getattr(data.X, "index", None), pd.DatetimeIndex | pd.PeriodIndex):
-        yield Finding("time-column", (), f"The index holds dates. {risk} time=X.index.")
+        yield Finding(
+            "time-column", (), f"The index holds dates. {risk} pass time=X.index."
+        )
 
 
 def id_column(columns: list[Column], is_left_out: bool) -> Iterator[Finding]:

@@ -10,6 +10,7 @@ from .._data.arrays import encode
 from .._data.columns import Column
 from .._data.roles import is_the_groups, is_the_target
 from .._splitting.dataset import Dataset
+from .._splitting.lags import too_recent_targets
 from .finding import Finding, column_finding
 
 _FEWEST_ROWS, _MOST_ROWS = 20, 5000
@@ -53,6 +54,12 @@ def target_leak(data: Dataset, columns: list[Column]) -> Iterator[Finding]:
         "predicts the target almost perfectly on its own. If it is derived from the "
         "target or recorded after it, the score will not hold on new rows: drop it.",
     )
+
+
+def too_recent_target(data: Dataset, columns: list[Column]) -> Iterator[Finding]:
+    """Lags of the target that are shorter than the gap allows."""
+    for column, fact in too_recent_targets(data, columns).items():
+        yield from column_finding("target-leak", [column], fact)
 
 
 def _predicts_class(

@@ -31,15 +31,18 @@ def copied_rows(data: Dataset, has_own_folds: bool) -> Iterator[Finding]:
         yield Finding(
             "copied-rows",
             (),
-            f"{data.units.n_shared_rows:,} of {len(data):,} rows share their features "
-            f"with another row, IDs aside. {done}. Remove them if they are a mistake.",
+            f"{data.units.n_shared_rows:,} of {len(data):,} rows have the features of "
+            f"another row, IDs aside, and may be copies. {done}. Remove them if they are "
+            "a mistake. If they are separate observations, pass groups=range(len(X)).",
             "split",
         )
-    elif data.units.kind != "rows" and (copies := find_copies(data)) is not None:
-        yield from _copies_across_units(data, copies)
+    elif data.units.kind != "rows" and not data.are_rows_independent:
+        yield from _copies_across_units(data)
 
 
-def _copies_across_units(data: Dataset, copies: np.ndarray) -> Iterator[Finding]:
+def _copies_across_units(data: Dataset) -> Iterator[Finding]:
+    if (copies := find_copies(data, data.task)) is None:
+        return
     rows = pd.DataFrame(
         {"set": copies, "y": np.asarray(data.y), "unit": data.units.codes}
     )
@@ -57,7 +60,9 @@ def _copies_across_units(data: Dataset, copies: np.ndarray) -> Iterator[Finding]
 
 def single_row_groups(data: Dataset) -> Iterator[Finding]:
     """Groups that keep nothing together."""
-    if data.groups is not None and len(pd.unique(data.groups)) == len(data):
+    if data.groups is None or data.are_rows_independent:
+        return
+    if len(pd.unique(data.groups)) == len(data):
         yield Finding(
             "single-row-groups",
             (),

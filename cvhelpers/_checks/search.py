@@ -1,37 +1,37 @@
-"""What a finished search and its test score show about the winner."""
+"""What a finished search shows about the winner."""
 
 from collections.abc import Iterator
 from numbers import Real
 
 import numpy as np
 
-from .._formatting import describe_params, format_alike, listed
-from .._scoring.baseline import Baseline
-from .._scoring.compare import corrected_error
-from .._scoring.estimate import Estimate
-from .._search.estimator import ModelSearchCV, best_row, fold_scores_of
+from .._formatting import describe_params, listed
+from .._search.candidates import SearchSpace
+from .._search.estimator import ModelSearchCV, best_row, fold_scores_of, never_ran
+from .._search.frozen import frozen_steps
 from .finding import Finding
+from .lead import is_within_noise
 
-_NEGLIGIBLE_LEAD = 0.001  # as a share of the winner's score
-_STANDARD_ERRORS_OF_NOISE = 2
 _FEWEST_VALUES_WITH_AN_EDGE = 3
-_PERFECT_FOR_A_CONSTANT = ("recall", "specificity")
 # The endings of parameters that cannot go above 1, and of those that cannot go below it.
 _SHARES = ("ratio", "sample", "features")
 _COUNTS = ("depth", "neighbors", "leaf", "degree")
 
 
-def search_findings(
-    search: ModelSearchCV, test: Estimate, baseline: Baseline, n_models_tested: int
-) -> list[Finding]:
-    """Judge the winner beside its rivals and a baseline on the same folds and test set."""
+def search_findings(search: ModelSearchCV, n_models_tested: int) -> list[Finding]:
+    """Judge the winner beside its rivals on the same folds."""
     return [
         *_reused_test_set(n_models_tested),
-        *_no_better_than_baseline(search, test, baseline),
         *_near_tie(search),
         *_grid_edge(search),
         *_failed_candidate(search),
     ]
+
+
+def frozen_step(space: SearchSpace) -> Iterator[Finding]:
+    """Candidates with a step that may have seen the held-out rows."""
+    if message := frozen_steps(space.families):
+        yield Finding("frozen-step", (), message)
 
 
 def unseeded_candidate(names: list[str]) -> Iterator[Finding]:
@@ -73,50 +73,6 @@ def _reused_test_set(n_models_tested: int) -> Iterator[Finding]:
         )
 
 
-def _no_better_than_baseline(
-    search: ModelSearchCV, test: Estimate, baseline: Baseline
-) -> Iterator[Finding]:
-    if np.isnan(baseline.test.value):
-        return
-    sign = search.metrics_[0].sign
-    gaps = fold_scores_of(search)[search.best_index_] - baseline.fold_scores
-    is_unclear = _is_within_noise(search, gaps)
-    fails_on_test = sign * test.value <= sign * baseline.test.value
-    if not (is_unclear or fails_on_test):
-        return
-
-    ours, guess = format_alike(
-        sign * search.best_score_, sign * baseline.fold_scores.mean()
-    )
-    message = (
-        f"{search.best_name_!r} scores {test.metric} {ours} in the search's folds, and the "
-        f"{baseline.name} {guess}."
-    )
-    if search.metrics_[0].name in _PERFECT_FOR_A_CONSTANT:
-        message += (
-            " No model can beat that, as this metric counts only one kind of mistake. "
-            "Use one that counts both, such as scoring='balanced_accuracy'."
-        )
-    elif _is_negligible(search, gaps):
-        message += (
-            " It has no lead in the folds, so it may be of no use. Look for "
-            "better features or more data."
-        )
-    else:
-        message += f" It is ahead in {(gaps > 0).sum()} of {len(gaps)} folds"
-        if is_unclear:
-            message += ", but they are too few or too uneven to rule out chance"
-        if fails_on_test and test.is_nested:
-            message += ". It does not beat that guess in the outer folds"
-        elif fails_on_test:
-            message += (
-                ". It does not beat that guess on the test set, which may be too small "
-                "or unlike the training rows"
-            )
-        message += ". Report both scores. More data would help to settle it."
-    yield Finding("no-better-than-baseline", (), message)
-
-
 def _near_tie(search: ModelSearchCV) -> Iterator[Finding]:
     results, winner = search.cv_results_, search.best_name_
     scores = fold_scores_of(search)
@@ -124,7 +80,7 @@ def _near_tie(search: ModelSearchCV) -> Iterator[Finding]:
     scored = dict.fromkeys(results["model"][~np.isnan(results["mean_test_score"])])
     rivals = [name for name in scored if name != winner]
     if tied := [
-        n for n in rivals if _is_within_noise(search, gaps[best_row(search, n)])
+        n for n in rivals if is_within_noise(search, gaps[best_row(search, n)])
     ]:
         yield Finding(
             "near-tie",
@@ -151,30 +107,16 @@ def _failed_candidate(search: ModelSearchCV) -> Iterator[Finding]:
     names = search.cv_results_["model"]
     reasons = {names[row]: why for row, why in sorted(search.failures_.items())}
     for name, why in reasons.items():
+        what = f"A setting of {name!r} could not win, because it"
+        if name in never_ran(search):
+            what = f"{name!r} did not run, so it was not compared with the others. It"
         yield Finding(
             "failed-candidate",
             (),
-            f"A setting of {name!r} could not win, because it {why.rstrip('.')}. "
+            f"{what} {why.rstrip('.')}. "
             "Fix it or remove it; the leaderboard lists each failure.",
             "search",
         )
-
-
-def _is_negligible(search: ModelSearchCV, gaps: np.ndarray) -> bool:
-    return gaps.mean() <= _NEGLIGIBLE_LEAD * abs(search.best_score_)
-
-
-def _is_within_noise(search: ModelSearchCV, gaps: np.ndarray) -> bool:
-    """Whether chance could explain the winner's lead, given for each fold."""
-    if _is_negligible(search, gaps):
-        return True
-    if gaps.min() > 0:
-        return False
-    if search.is_forward_:  # The correction is for random splits.
-        error = gaps.std(ddof=1) / np.sqrt(len(gaps))
-    else:
-        error = corrected_error(gaps, search.folds_)
-    return gaps.mean() <= _STANDARD_ERRORS_OF_NOISE * error
 
 
 def _edge(search: ModelSearchCV, key: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from .._data.columns import Column
+from .._data.roles import is_the_groups
 from .._splitting.dataset import Dataset
 from .finding import Finding, column_finding
 from .level_effects import share_explained
@@ -53,6 +54,38 @@ def group_column(data: Dataset, columns: list[Column]) -> Iterator[Finding]:
             f"rows that share one of its {len(best.levels):,} values have similar targets, "
             f"as the rows of a subject do. {advice}",
         )
+
+
+def groups_as_feature(
+    data: Dataset, columns: list[Column], is_left_out: bool
+) -> Iterator[Finding]:
+    """The groups' own column where a model may read it, or numbers that seem to be it."""
+    if data.groups is None or data.time is not None:
+        return
+    named = [
+        column
+        for column in columns
+        if column.is_relabelling_of(data.groups)
+        and (
+            not is_left_out
+            if is_the_groups(column, data)
+            else _may_number_subjects(column)
+        )
+    ]
+    yield from column_finding(
+        "groups-as-feature",
+        named,
+        "has one value for each group. A group's label says nothing about new groups, and "
+        "can leak the order of the file. If it is such a label, drop it.",
+    )
+
+
+def _may_number_subjects(column: Column) -> bool:
+    if column.kind != "number" or not _has_repeated_levels(column):
+        return False
+    n_levels = len(column.levels)
+    is_packed = n_levels >= _FEWEST_SCATTERED and np.ptp(column.numbers) < 2 * n_levels
+    return is_packed or _is_named_as_subject(column)
 
 
 def _subjects_inside_ids(

@@ -19,6 +19,8 @@ def as_rows(values: ArrayLike) -> Features:
         return values.tocsr()  # type: ignore[union-attr]
     if isinstance(values, pd.DataFrame | pd.Series):
         return values
+    if isinstance(values, pd.MultiIndex):
+        values = values.to_flat_index()
     if isinstance(values, pd.Index | pd.api.extensions.ExtensionArray):
         return pd.Series(values)
     if not isinstance(values, np.ndarray) and nw.dependencies.is_into_dataframe(values):
@@ -60,7 +62,9 @@ def fractions(values: np.ndarray) -> np.ndarray:
 
 def spelt_alike(labels: Vector) -> list[object]:
     """The first of the distinct labels that differ only in case or spaces, if any do."""
-    spelling = pd.Index(labels, dtype=object).astype(str).str.strip().str.lower()
+    spelling = (
+        pd.Index([str(label) for label in labels], dtype=str).str.strip().str.lower()
+    )
     first = spelling[spelling.duplicated()][:1]
     return np.asarray(labels, dtype=object)[spelling.isin(first)].tolist()
 

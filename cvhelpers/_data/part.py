@@ -61,6 +61,11 @@ class Part:
         self.time = None if time is None else checked("time", time)
 
     @property
+    def are_rows_independent(self) -> bool:
+        """Whether the user has said so, with ``groups=range(len(X))``."""
+        return self.groups is not None and np.array_equal(self.groups, self.rows)
+
+    @property
     def features(self) -> Features:
         """``X`` as it is passed to estimators."""
         return for_estimators(self.X)
@@ -121,7 +126,9 @@ def _as_target(y: Vector) -> Vector:
     if held.startswith("mixed"):
         raise ValueError("y mixes text with other values. Use y.astype(str).")
     if held == "interval":  # from pd.cut; scikit-learn takes them only as text
-        return pd.Series(y).astype(str)
+        return pd.Series(y).astype("category").cat.rename_categories(str)
+    if held == "decimal":  # from a database
+        return y.astype(float)
     return y
 
 

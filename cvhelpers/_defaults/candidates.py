@@ -13,6 +13,7 @@ from sklearn.ensemble import (
     HistGradientBoostingRegressor,
 )
 from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.model_selection import StratifiedKFold
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import MaxAbsScaler, StandardScaler
 from sklearn.svm import SVC, SVR
@@ -96,7 +97,10 @@ def choose_defaults(
         steps = preprocessing(train, used)
         scaler, how = StandardScaler(), "standardized"
     scaled = " and ".join(name for name in models if models[name].needs_scaling)
-    preparation = [*describe_preprocessing(used), f"For {scaled}, features were {how}."]
+    preparation = [
+        *describe_preprocessing(train, used),
+        f"For {scaled}, features were {how}.",
+    ]
     wrapper, adjustments = wrapper_for(metrics, train), list(describe_retyping(used))
     if wrapper.description:
         adjustments.append(wrapper.description)
@@ -131,9 +135,8 @@ def _classifiers(train: Dataset, folds: Folds, seed: int | None) -> dict[str, Mo
     if _is_small(train) and _can_calibrate(train, folds):
         # An SVM has no probabilities of its own. The folds only calibrate it: an
         # ensemble of their two models would predict less well than one fit on all rows.
-        svm = CalibratedClassifierCV(
-            SVC(C=_SVM_COST), cv=_CALIBRATION_FOLDS, ensemble=False
-        )
+        cv = StratifiedKFold(_CALIBRATION_FOLDS, shuffle=True, random_state=0)
+        svm = CalibratedClassifierCV(SVC(C=_SVM_COST), cv=cv, ensemble=False)
         models["svm"] = Model(svm, {})
     leaves = [8] if _is_small(train) else [4, 16]
     # With no penalty, it gives a rare class far too small a probability on new rows.

@@ -2,13 +2,18 @@
 
 from collections.abc import Hashable, Iterator
 
+import numpy as np
 from scipy import sparse
 
-from .._data.columns import Column
+from .._data.columns import Column, columns_of
 from .._data.numbers import is_number
 from .._data.roles import is_the_groups, is_the_target
 from .._formatting import listed
 from .._splitting.dataset import Dataset
+from .._splitting.identical import number_rows
+from .._splitting.lags import too_recent_targets
+from .preprocessing import flagged_marks
+from .readers import date_reader, number_reader, shows_utc
 
 _MOST_REASONS = 8
 _UNUSABLE = {"id": "an ID", "text": "free text", "constant": "constant"}
@@ -28,6 +33,8 @@ def choose_features(
             f"X holds the target itself, in column {listed(copies)}: any model would "
             f"just read the answer. Use X.drop(columns={copies!r})."
         )
+    for column, fact in too_recent_targets(train, used).items():
+        raise ValueError(f"Column {column.name!r} {fact}")
     if not used:
         first_few = list(left_out.items())[:_MOST_REASONS]
         reasons = ", ".join(f"{name!r} is {why}" for name, why in first_few)
@@ -46,20 +53,45 @@ def describe_retyping(columns: list[Column]) -> Iterator[str]:
     for column in columns:
         if column.kind == "number" and column.is_text:
             sentence = f"{column.name!r} is stored as text and was read as numbers"
-            if column.marks:
-                sentence += (
-                    f", with a yes/no column for each mark ({listed(column.marks)})"
-                )
+            if marks := flagged_marks(column):
+                sentence += f", with a yes/no column for each mark ({listed(marks)})"
             yield f"{sentence}."
+        elif shows_utc(column):
+            yield f"{column.name!r} was read as times in UTC, as it names no one time zone."
+        elif zone := getattr(column.values.dtype, "tz", None):
+            yield f"The weekday and hour of {column.name!r} are those of its zone, {zone}."
         elif column.kind == "date" and column.is_text:
             yield f"{column.name!r} is stored as text and was read as dates."
         elif column.kind == "category" and column.values.dtype.kind in "iuf":
             yield f"{column.name!r} is named as an ID, so its numbers were read as categories."
 
 
+def refuse_unreadable(columns: list[Column], test: Dataset) -> None:
+    """Refuse test rows whose numbers or dates are written unlike the training rows'."""
+    stored = list(columns_of(test))
+    for column in (c for c in columns if c.kind in ("number", "date")):
+        if not stored[column.position].is_text:
+            continue
+        read = date_reader(column) if column.kind == "date" else number_reader([column])
+        try:
+            read(stored[column.position].values.to_frame())
+        except ValueError as error:
+            raise ValueError(
+                f"Column {column.name!r} holds a text in the test rows that is not a "
+                f"{column.kind} like the others. {error}. Read the file with read_table, "
+                "or convert the column yourself."
+            ) from error
+
+
 def _why_unusable(column: Column, train: Dataset) -> str | None:
     # No held-out row shares its group with a training row, so there is nothing to learn.
-    return "the groups" if is_the_groups(column, train) else _UNUSABLE.get(column.kind)
+    if is_the_groups(column, train):
+        return "the groups"
+    if column.kind == "category" and train.units.kind == "groups":
+        pairs = number_rows([column.codes + 1, train.units.codes])[column.codes >= 0]
+        if len(np.unique(pairs)) == len(column.levels) > 1:
+            return "never alike in two groups"
+    return _UNUSABLE.get(column.kind)
 
 
 def _refuse_repeated_names(columns: list[Column]) -> None:

@@ -4,8 +4,9 @@ They use scikit-learn, pandas and the standard library alone, so that a saved mo
 loads without this package.
 """
 
+import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from operator import attrgetter, methodcaller
 
 import numpy as np
@@ -19,19 +20,32 @@ from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, TargetEnco
 
 from .._data.arrays import has_mixed_names
 from .._data.columns import Column
-from .._data.dates import (
-    DAY_AND_MONTH,
-    MONTH_AND_DAY,
-    ZONE_BEFORE_OFFSET,
-    is_day_first,
-    parse_dates,
-)
 from .._formatting import listed
 from .._splitting.dataset import Dataset
+from .._splitting.identical import number_rows
+from .readers import (
+    MISSING_MARK,
+    TO_FINITE,
+    TO_TEXT,
+    chain,
+    date_reader,
+    label_reader,
+    number_reader,
+)
 
 Steps = list[tuple[str, BaseEstimator]]
 
 _MOST_LEVELS_FOR_ONE_HOT = 30
+# Target encoding would hand a row its own group's answers, if that group has more than
+# this share of the other rows in its category. One-hot columns then take its place.
+_MOST_OWN_SHARE, _MOST_ONE_HOT_COLUMNS = 0.1, 200
+_SHARED_ENCODERS = (
+    "numbers",
+    "numbers_in_text",
+    "durations",
+    "categories",
+    "many_levels",
+)
 _ONE_DAY = pd.Timedelta(days=1)
 
 
@@ -40,24 +54,28 @@ def preprocessing(train: Dataset, columns: list[Column]) -> Steps:
     names = getattr(train.features, "columns", [None])
     by_name = all(isinstance(name, str) for name in names)
     stored_as = pd.DataFrame(train.X, copy=False).dtypes.tolist()
-    shared: dict[str, list[Hashable]] = defaultdict(list)
+    keys = {c: str(c.name) if by_name else c.position for c in columns}
+    shared: dict[str, list[Column]] = defaultdict(list)
     single = []
-    for column in columns:
-        key = str(column.name) if by_name else column.position
+    for column, key in keys.items():
         if column.kind == "date":
             single.append((f"date{column.position}", _date_features(column), [key]))
             continue
-        shared[_shared_encoder_of(column, stored_as[column.position])].append(key)
-        if column.marks:
+        shared[_shared_encoder_of(column, stored_as[column.position], train)].append(
+            column
+        )
+        if marks := flagged_marks(column):
             # Whether "<0.1" means small or missing is for the model to learn.
-            flags = OneHotEncoder(
-                categories=[column.marks], handle_unknown="ignore", sparse_output=False
-            )
-            single.append((f"marks{column.position}", _on_labels(flags), [key]))
+            flags = make_pipeline(_on_table(TO_TEXT), _one_hot(categories=[marks]))
+            single.append((f"marks{column.position}", flags, [key]))
 
     encoders = [
-        (name, step, shared[name])
-        for name, step in _shared_encoders(train).items()
+        (
+            name,
+            _shared_encoder(name, shared[name], train),
+            [keys[c] for c in shared[name]],
+        )
+        for name in _SHARED_ENCODERS
         if shared[name]
     ]
     impute = SimpleImputer(
@@ -74,12 +92,20 @@ def preprocessing(train: Dataset, columns: list[Column]) -> Steps:
     return steps
 
 
-def describe_preprocessing(columns: list[Column]) -> Iterator[str]:
+def flagged_marks(column: Column) -> list[str]:
+    """The marks among a column's numbers, but for those that just mean "missing"."""
+    return [mark for mark in column.marks if not re.match(MISSING_MARK, mark)]
+
+
+def describe_preprocessing(train: Dataset, columns: list[Column]) -> Iterator[str]:
     """A sentence for each step that has one of these columns to work on."""
     categories = [column for column in columns if column.kind == "category"]
-    if one_hot := [c.name for c in categories if not _has_many_levels(c)]:
-        yield f"Categories ({listed(one_hot)}) were one-hot encoded."
-    if by_target := [c.name for c in categories if _has_many_levels(c)]:
+    by_target = [c.name for c in categories if _is_target_encoded(c, train)]
+    if one_hot := [c for c in categories if c.name not in by_target]:
+        yield f"Categories ({listed(c.name for c in one_hot)}) were one-hot encoded."
+    if any(len(column.levels) >= _MOST_ONE_HOT_COLUMNS for column in one_hot):
+        yield f"The rarest values shared a column, to make at most {_MOST_ONE_HOT_COLUMNS}."
+    if by_target:
         yield (
             f"Categories with over {_MOST_LEVELS_FOR_ONE_HOT} values ({listed(by_target)}) "
             "were target encoded, on 5 shuffled folds with seed 0."
@@ -92,88 +118,60 @@ def describe_preprocessing(columns: list[Column]) -> Iterator[str]:
         yield "Any missing number was replaced by the median, and marked in a yes/no column."
 
 
-def _has_many_levels(column: Column) -> bool:
-    return len(column.levels) > _MOST_LEVELS_FOR_ONE_HOT
+def _is_target_encoded(column: Column, train: Dataset) -> bool:
+    if len(column.levels) <= _MOST_LEVELS_FOR_ONE_HOT:
+        return False
+    if train.units.kind in ("rows", "times"):
+        return True
+    levels = column.codes + 1
+    in_unit = number_rows([levels, train.units.codes])
+    n_own, n_all = (np.bincount(codes)[codes] - 1 for codes in (in_unit, levels))
+    return bool(np.mean(n_own / np.maximum(n_all, 1)) <= _MOST_OWN_SHARE)
 
 
-def _shared_encoder_of(column: Column, stored_as: np.dtype) -> str:
+def _shared_encoder_of(column: Column, stored_as: np.dtype, train: Dataset) -> str:
     if column.kind == "category":
-        return "many_levels" if _has_many_levels(column) else "categories"
+        return "many_levels" if _is_target_encoded(column, train) else "categories"
     if column.values.dtype.kind == "m":
         return "durations"
     # Where any object may be stored, other rows can hold a mark though these hold none.
-    return (
-        "numbers_in_text"
-        if column.is_text or stored_as == np.dtype(object)
-        else "numbers"
-    )
+    may_hold_text = column.is_text or stored_as == np.dtype(object)
+    return "numbers_in_text" if may_hold_text else "numbers"
 
 
-def _shared_encoders(train: Dataset) -> dict[str, Pipeline]:
-    """The encoders that serve any number of columns, by name."""
-    to_finite = (
-        methodcaller("astype", float),
-        methodcaller("replace", [np.inf, -np.inf], np.nan),
-    )
-    target_type = "continuous" if train.task == "regression" else "auto"
-    by_target = TargetEncoder(
-        target_type=target_type, cv=KFold(shuffle=True, random_state=0)
-    )
-    return {
-        "numbers": _on_table(*to_finite),
-        "numbers_in_text": _on_table(
-            methodcaller("apply", pd.to_numeric, errors="coerce"), *to_finite
-        ),
-        "durations": _on_table(methodcaller("div", _ONE_DAY)),
-        "categories": _on_labels(
-            OneHotEncoder(handle_unknown="ignore", sparse_output=False)
-        ),
-        "many_levels": _on_labels(by_target),
-    }
+def _shared_encoder(name: str, columns: list[Column], train: Dataset) -> Pipeline:
+    """An encoder that serves any number of columns."""
+    match name:
+        case "numbers":
+            return _on_table(TO_FINITE)
+        case "numbers_in_text":
+            return _on_table(number_reader(columns))
+        case "durations":
+            return _on_table(methodcaller("div", _ONE_DAY))
+        case "categories":
+            encoder = _one_hot(max_categories=_MOST_ONE_HOT_COLUMNS)
+        case _:
+            encoder = TargetEncoder(
+                target_type="continuous" if train.task == "regression" else "auto",
+                cv=KFold(shuffle=True, random_state=0),
+            )
+    return make_pipeline(_on_table(label_reader(columns), np.asarray), encoder)
+
+
+def _one_hot(**options: object) -> OneHotEncoder:
+    return OneHotEncoder(handle_unknown="ignore", sparse_output=False, **options)
 
 
 def _on_table(*functions: Callable) -> Pipeline:
     """Apply functions in turn to the columns as a DataFrame, keeping their names."""
+    steps = pd.DataFrame, chain(*functions)
     return make_pipeline(
-        *(
-            FunctionTransformer(f, feature_names_out="one-to-one")
-            for f in (pd.DataFrame, *functions)
-        )
+        *(FunctionTransformer(step, feature_names_out="one-to-one") for step in steps)
     )
-
-
-def _on_labels(encoder: BaseEstimator) -> Pipeline:
-    to_labels = _on_table(
-        # A column of codes turns from 7 into 7.0 as soon as one of its values is missing.
-        methodcaller("convert_dtypes"),
-        methodcaller("astype", "string"),
-        methodcaller("to_numpy", dtype=object, na_value="(missing)"),
-    )
-    return make_pipeline(to_labels, encoder)
 
 
 def _date_features(column: Column) -> Pipeline:
     """Days since 1970 for the trend, and the month, weekday and hour for cycles."""
-    # Having seen no text, the model cannot tell day from month: it takes ISO text only.
-    options = {"format": "ISO8601"}
-    to_text = []
-    if isinstance(column.values.dtype, pd.PeriodDtype | pd.CategoricalDtype):
-        to_text.append(methodcaller("astype", "str"))
-    if column.is_text:
-        options = {"format": "mixed", "errors": "coerce"}
-        texts = pd.Series(column.levels).astype(str).str.strip()
-        fix = f"Convert column {column.name!r} with pd.to_datetime(..., format=...)."
-        dayfirst = is_day_first(texts, fix)
-        parse_dates(texts, dayfirst, fix)  # It refuses years whose century is unknown.
-        to_text.append(methodcaller("replace", ZONE_BEFORE_OFFSET, " ", regex=True))
-        if dayfirst:
-            # pandas' own dayfirst would also turn 2023-08-01 into the 8th of January.
-            to_text.append(
-                methodcaller("replace", DAY_AND_MONTH, MONTH_AND_DAY, regex=True)
-            )
-    to_dates = _on_table(
-        *to_text, methodcaller("apply", pd.to_datetime, utc=True, **options)
-    )
     days = _on_table(
         methodcaller("sub", pd.Timestamp(0, tz="UTC")), methodcaller("div", _ONE_DAY)
     )
@@ -181,4 +179,5 @@ def _date_features(column: Column) -> Pipeline:
         (unit, _on_table(methodcaller("apply", attrgetter(f"dt.{unit}"))))
         for unit in ("month", "day_of_week", "hour")
     ]
-    return make_pipeline(to_dates, FeatureUnion([("days", days), *cycles]))
+    features = FeatureUnion([("days", days), *cycles])
+    return make_pipeline(_on_table(date_reader(column)), features)

@@ -15,7 +15,7 @@ from sklearn.model_selection import ParameterSampler
 from sklearn.pipeline import Pipeline
 
 from .._defaults.candidates import Defaults
-from .._formatting import counted, param_names, plain
+from .._formatting import counted, format_param, param_names, plain
 from .._search.candidates import Grid, SearchSpace, parts_of
 
 _PACKAGES = ("cvhelpers", "scikit-learn", "numpy", "scipy", "pandas")
@@ -50,7 +50,7 @@ def as_code(value: object) -> str:
     """An estimator, a splitter or a value on one line. Unlike ``repr``, it cuts nothing."""
     value = plain(value)
     if isinstance(value, float):
-        return repr(float(f"{value:.6g}"))
+        return format_param(value)
     if isinstance(value, list | tuple | np.ndarray):
         items = ", ".join(map(as_code, value))
         return f"({items})" if isinstance(value, tuple) else f"[{items}]"

@@ -4,11 +4,11 @@ from numbers import Real
 from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
+from .._data.arrays import encode
 from .._formatting import format_alike, format_param, param_name
-from .._search.estimator import ModelSearchCV, best_row, fold_scores_of
+from .._search.estimator import ModelSearchCV, best_row, fold_scores_of, require_search
 from .._splitting.given_folds import Folds
 
 if TYPE_CHECKING:
@@ -74,6 +74,7 @@ def plot_leaderboard(search: ModelSearchCV, *, ax: "Axes | None" = None) -> "Axe
     ax : Axes, optional
         Where to draw. The axes are returned.
     """
+    require_search(search)
     names = search.leaderboard_.dropna(subset="score")["model"].unique()
     scores = _natural_scores(search)[[best_row(search, name) for name in names]]
     ax, places = _axes(ax), np.arange(len(names))
@@ -111,7 +112,10 @@ def plot_curve(
     (key,), rows = _slice_of_grid(search, model, [param])
     values = [search.cv_results_["params"][row][key] for row in rows]
     scores, ax = _natural_scores(search)[rows], _axes(ax)
-    if all(isinstance(value, Real) for value in values):
+    # 1 and 1.0 are two settings, which would share a place on an axis of numbers.
+    if all(isinstance(v, Real) for v in values) and len(set(values)) == len(
+        set(map(repr, values))
+    ):
         order = np.argsort(values)
         x, scores = np.array(values)[order], scores[order]
         ax.set_xscale("log" if x[0] > 0 and x[-1] / x[0] >= 100 else "linear")
@@ -156,10 +160,7 @@ def plot_grid(
     keys, rows = _slice_of_grid(search, model, [x, y])
     results, metric = search.cv_results_, search.metrics_[0]
     (across, x_labels), (down, y_labels) = (
-        pd.factorize(
-            np.array([format_param(results["params"][row][key]) for row in rows])
-        )
-        for key in keys
+        _places([results["params"][row][key] for row in rows]) for key in keys
     )
     scores = results["mean_test_score"][rows]
     table = np.full((len(y_labels), len(x_labels)), np.nan)
@@ -180,6 +181,12 @@ def plot_grid(
     return ax
 
 
+def _places(values: list[object]) -> tuple[np.ndarray, list[str]]:
+    """Each value's place on an axis, and each place's label, which may be rounded."""
+    labels = {repr(value): format_param(value) for value in values}
+    return encode(np.array([*map(repr, values)])), [*labels.values()]
+
+
 def _axes(ax: "Axes | None") -> "Axes":
     if ax is not None:
         return ax
@@ -196,6 +203,7 @@ def _slice_of_grid(
     search: ModelSearchCV, model: str | None, wanted: list[str | None]
 ) -> tuple[list[str], list[int]]:
     """The wanted parameters' keys, and the rows that vary only them from the best."""
+    require_search(search)
     check_is_fitted(search)
     results, model = search.cv_results_, search.best_name_ if model is None else model
     best = results["params"][best_row(search, model)]

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from .._formatting import plain
+from . import phrases
 from .lines import Line, Picture, Table
+from .outcome import Outcome
 from .plots import TEST, VALIDATION
-from .run import Run
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -20,12 +21,13 @@ _MISTAKES_LISTED = 10
 _MOST_POINTS = 1000
 
 
-def show_predictions(run: Run) -> Line:
+def show_predictions(report: Outcome) -> Line:
     """The held-out rows' predictions beside their actual values."""
-    actual, classes = np.asarray(run.scored.y), run.data.classes
-    if not len(classes):
-        return _scatter(run, actual)
-    pairs = pd.DataFrame({"actual": actual, "predicted": run.predicted})
+    actual = np.asarray(report.scored.y)
+    if report.data.task == "regression":
+        return _scatter(report, actual)
+    classes = phrases.class_counts(report.data).index
+    pairs = pd.DataFrame({"actual": actual, "predicted": report.predicted})
     if len(classes) > _MOST_CLASSES_IN_A_MATRIX:
         return _commonest_mistakes(pairs)
     counts = pd.crosstab(pairs["actual"], pairs["predicted"])
@@ -56,13 +58,15 @@ def _commonest_mistakes(pairs: pd.DataFrame) -> Table | str:
     )
 
 
-def _scatter(run: Run, actual: np.ndarray) -> Picture:
-    caption = f"Predicted against actual values of {run.describe_target()}"
+def _scatter(report: Outcome, actual: np.ndarray) -> Picture:
+    caption = f"Predicted against actual values of {phrases.target(report)}"
     step = math.ceil(len(actual) / _MOST_POINTS)
     if step > 1:
         caption += f", for one row in {step}"
-    colour = TEST if len(run.folds) == 1 else VALIDATION
-    plot = partial(_plot, actual[::step].astype(float), run.predicted[::step], colour)
+    colour = TEST if len(report.folds) == 1 else VALIDATION
+    plot = partial(
+        _plot, actual[::step].astype(float), report.predicted[::step], colour
+    )
     return Picture(caption, plot, (3.8, 3.2))
 
 

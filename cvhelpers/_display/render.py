@@ -26,7 +26,9 @@ th {{text-align: left}} tr {{break-inside: avoid}} main > div {{margin-top: .3em
 /* A shadow shows that a table goes on to the right, until it is scrolled to its end. */
 div[tabindex] {{background: linear-gradient(#fff, #fff) right / 1em 100% no-repeat local,
   linear-gradient(to left, #0005, #0000) right / 1em 100% no-repeat}}
-@media print {{body {{font-size: 10.5pt}} th, td:first-child {{overflow-wrap: anywhere}}}}
+/* Paper cannot scroll, so the names above a wide table stand upright. */
+@media print {{body {{font-size: 10.5pt}} div[tabindex] {{background: none}}
+  tr:has(th:nth-child(6)) th + th {{writing-mode: vertical-rl; max-height: 12em}}}}
 </style></head><body><main><h1>{title}</h1>
 {body}<p>Made with Python {python}.</p></main></body></html>
 """

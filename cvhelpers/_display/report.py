@@ -1,25 +1,24 @@
 """The result of `select_model`."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
+import shutil
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from sklearn.base import BaseEstimator
 
-from .._checks.finding import Finding
 from .._data.task import Task
-from .._scoring.estimate import Estimate
-from .._search.estimator import ModelSearchCV
-from .._splitting.holdout import Split
+from . import phrases
 from .method import describe_method
+from .outcome import Outcome
 from .render import as_html, as_page, as_text
-from .run import Run
 from .sections import sections
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Report:
+class Report(Outcome):
     """What `select_model` did and found. It displays as text or as HTML.
+
+    To keep a result, store ``model`` with ``joblib.dump`` and the page with ``save``.
+    A pickled report or search may not load in another version of ``cvhelpers``.
 
     Attributes
     ----------
@@ -55,23 +54,9 @@ class Report:
         How many different models these test rows have scored, this one included.
     """
 
-    split: Split | None
-    search: ModelSearchCV
-    test: Estimate
-    scores: dict[str, Estimate]
-    baseline: Estimate
-    baseline_name: str
-    previous_value: Estimate | None
-    findings: list[Finding]
-    left_out: dict[Hashable, str]
-    adjustments: list[str]
-    unseeded: list[str]
-    n_models_tested: int
-    run: Run  # for the text and the page alone
-
     @property
     def task(self) -> Task:
-        return self.run.data.task
+        return self.data.task
 
     @property
     def model(self) -> BaseEstimator:
@@ -84,17 +69,26 @@ class Report:
         return describe_method(self)
 
     def save(self, path: str | Path) -> None:
-        """Write the report, with its plots and its method, as one HTML file."""
+        """Write the report, with its plots and its method, as one HTML file.
+
+        If the writing fails, an earlier file of that name stays whole.
+        """
         if Path(path).suffix.lower() not in (".html", ".htm"):
             raise ValueError(
                 f"{str(path)!r} does not end in .html. This saves the report; to save "
                 "the model, use joblib.dump(report.model, path)."
             )
-        Path(path).write_text(self.to_html(), encoding="utf-8")
+        path = Path(path).resolve()
+        with TemporaryDirectory(dir=path.parent) as folder:
+            draft = Path(folder, path.name)
+            draft.write_text(self.to_html(), encoding="utf-8")
+            if path.exists():
+                shutil.copymode(path, draft)
+            draft.replace(path)
 
     def to_html(self) -> str:
         """The page that `save` writes."""
-        title = f"Predicting {self.run.describe_target()}"
+        title = f"Predicting {phrases.target(self)}"
         return as_page(title, sections(self, is_whole=True), self.method)
 
     def __repr__(self) -> str:

@@ -1,7 +1,6 @@
 """What a report says, in the order that it is read: the answer, then the evidence."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,26 +8,24 @@ from .._checks.finding import Topic
 from .._formatting import counted, describe_params, format_alike
 from .._metrics.metric import Metric
 from .._scoring.intervals.sample import FEWEST_UNITS
+from . import phrases
 from .lines import Answer, Fact, Line, Picture, Section, Table
-from .method import describe_left_out, describe_split, describe_winner
+from .outcome import Outcome
 from .plots import plot_folds, plot_leaderboard
 from .predictions import show_predictions
-
-if TYPE_CHECKING:
-    from .report import Report
 
 _LEADERBOARD_ROWS = 8
 _MOST_NAMES, _MOST_NAMES_ON_A_PAGE = 8, 300
 _FEWEST_TEST_ROWS = 30
 
 
-def sections(report: "Report", is_whole: bool) -> list[Section]:
+def sections(report: Outcome, is_whole: bool) -> list[Section]:
     """Serious findings stand above the answer, and each note beside its topic."""
     doubts = _about(report, "score")
     return [
         *([Section("Before you trust the score", doubts)] if doubts else []),
         Section("Result", _result(report)),
-        Section("Scores", [*_scores(report), show_predictions(report.run)]),
+        Section("Scores", [*_scores(report), show_predictions(report)]),
         Section(
             "Data", _data(report, _MOST_NAMES_ON_A_PAGE if is_whole else _MOST_NAMES)
         ),
@@ -37,35 +34,42 @@ def sections(report: "Report", is_whole: bool) -> list[Section]:
     ]
 
 
-def _about(report: "Report", topic: Topic) -> list[Line]:
+def _about(report: Outcome, topic: Topic) -> list[Line]:
     return [finding for finding in report.findings if finding.topic == topic]
 
 
-def _result(report: "Report") -> list[Line]:
+def _result(report: Outcome) -> list[Line]:
     test, metric = report.test, report.search.metrics_[0]
-    lines: list[Line] = [Answer(_answer(report)), _explain(metric)]
+    lines: list[Line] = [Answer(_answer(report))]
+    if report.data.time is not None:
+        lines.append(phrases.horizon(report))
+    lines.append(_explain(metric))
     if report.baseline_name == "constant guess" and not np.isnan(report.baseline.value):
         lines.append("The constant guess gives every row the same prediction.")
     if report.split is None:
         lines.append(
             "There is no test set. The score is for the whole search, repeated in "
-            f"{counted(len(report.run.folds), 'outer fold')} on rows that it had not seen. "
+            f"{counted(len(report.folds), 'outer fold')} on rows that it had not seen. "
             "The chosen model was then fitted on all rows, and was not itself tested."
         )
     elif _is_small(report):
-        units = report.run.scored.units
+        units = report.scored.units
         lines.append(
             f"The test set has few {units.kind} ({len(units)}), so the score is rough. "
             "For a small table, consider test_size=None."
         )
     if metric.sign * test.value <= metric.sign * report.baseline.value:
         lines.append(f"The model does not beat the {report.baseline_name}.")
-    elif test.low <= report.baseline.value <= test.high:
-        lines.append(
-            "The interval includes the score of that guess: the lead is uncertain."
-        )
+    elif report.has_clear_lead:
+        lines.append("The model's lead over that guess is more than chance explains.")
+    elif report.has_clear_lead is not None:
+        lines.append("The lead is uncertain: chance could explain it.")
     if not _about(report, "score"):
-        lines.append("The checks found no serious problem.")
+        lines.append(
+            "The checks found no serious problem. They cannot see what was done to the "
+            "table beforehand, such as oversampling, or whether each feature is known "
+            "when you predict."
+        )
     return lines
 
 
@@ -76,19 +80,19 @@ def _explain(metric: Metric) -> str:
     return f"{metric.label[0].upper()}{metric.label[1:]} is {metric.meaning}. {better}"
 
 
-def _glossary(report: "Report") -> list[Line]:
-    explained = (metric for metric in report.run.metrics.values() if metric.meaning)
+def _glossary(report: Outcome) -> list[Line]:
+    explained = (metric for metric in report.metrics.values() if metric.meaning)
     return list(dict.fromkeys(map(_explain, explained)))
 
 
-def _answer(report: "Report") -> str:
-    run, test, baseline = report.run, report.test, report.baseline
+def _answer(report: Outcome) -> str:
+    test, baseline = report.test, report.baseline
     verb = "is expected to predict" if report.split is None else "predicts"
-    target = run.describe_target()
-    if n_classes := len(run.data.classes):
+    target = phrases.target(report)
+    if n_classes := len(report.data.classes):
         target += f" ({n_classes:,} classes)"
     text = (
-        f"The chosen model, {describe_winner(report)}, {verb} {target} "
+        f"The chosen model, {phrases.winner(report)}, {verb} {target} "
         f"with {test} on {_scored_rows(report)}"
     )
     if np.isnan(baseline.value):
@@ -97,9 +101,9 @@ def _answer(report: "Report") -> str:
     return f"{text}, against {value} for the {report.baseline_name}."
 
 
-def _scored_rows(report: "Report") -> str:
+def _scored_rows(report: Outcome) -> str:
     """How many rows were scored, and what kind of new rows they stand for."""
-    scored, noun = report.run.scored, "row" if report.split is None else "test row"
+    scored, noun = report.scored, "row" if report.split is None else "test row"
     if scored.time is not None:
         gap = f" after a gap of {counted(scored.gap, 'time')}" if scored.gap else ""
         return counted(len(scored), f"later {noun}") + gap
@@ -109,12 +113,12 @@ def _scored_rows(report: "Report") -> str:
     return rows
 
 
-def _is_small(report: "Report") -> bool:
-    scored = report.run.scored
+def _is_small(report: Outcome) -> bool:
+    scored = report.scored
     return len(scored) < _FEWEST_TEST_ROWS or len(scored.units) < FEWEST_UNITS
 
 
-def _scores(report: "Report") -> list[Line]:
+def _scores(report: Outcome) -> list[Line]:
     rows: dict[str, list[str]] = {}
     reasons: dict[str, dict[str, None]] = {}
     for name, score in report.scores.items():
@@ -123,7 +127,7 @@ def _scores(report: "Report") -> list[Line]:
             score.metric,
             "none" if np.isnan(score.value) else value,
             "none" if np.isnan(score.low) else f"{low} to {high}",
-            "higher" if report.run.metrics[name].sign > 0 else "lower",
+            "higher" if report.metrics[name].sign > 0 else "lower",
         ]
         if np.isnan(score.low):
             reasons.setdefault(score.note, {})[score.metric] = None
@@ -135,32 +139,32 @@ def _scores(report: "Report") -> list[Line]:
         lines.append(f"For {which}, {note.rstrip('.')}.")
     lines.append(Fact(report.baseline_name.capitalize(), str(report.baseline)))
     if report.previous_value is not None:
-        gap = report.run.data.gap
+        gap = report.data.gap
         steps = f"{gap + 1:,} steps" if gap else "one step"
-        lines.append(Fact(f"Previous value, {steps} ahead", str(report.previous_value)))
+        name = f"Previous value, always from {steps} earlier"
+        lines.append(Fact(name, str(report.previous_value)))
     return lines
 
 
-def _data(report: "Report", most: int) -> list[Line]:
-    run = report.run
+def _data(report: Outcome, most: int) -> list[Line]:
     lines: list[Line] = [
-        Fact("Target", f"{run.describe_target()} ({run.describe_task(most)})."),
+        Fact("Target", f"{phrases.target(report)} ({phrases.task(report, most)})."),
         *_about(report, "task"),
-        Fact("Predicted from", f"{run.describe_features(most)}."),
+        Fact("Predicted from", f"{phrases.features(report, most)}."),
     ]
     if report.left_out:
-        lines.append(Fact("Left out", f"{describe_left_out(report, most)}."))
+        lines.append(Fact("Left out", f"{phrases.left_out(report, most)}."))
     if report.adjustments:
         lines.append(Fact("Adjusted", " ".join(report.adjustments)))
     lines += _about(report, "columns")
-    if run.data.groups is not None:
-        lines.append(Fact("Groups", f"{run.describe_groups()}."))
-    if run.data.time is not None:
-        lines.append(Fact("Time", f"{run.describe_time()}."))
-    return [*lines, Fact("Split", describe_split(report)), *_about(report, "split")]
+    if report.data.groups is not None:
+        lines.append(Fact("Groups", f"{phrases.groups(report)}."))
+    if report.data.time is not None:
+        lines.append(Fact("Time", f"{phrases.time(report)}."))
+    return [*lines, Fact("Split", phrases.split(report)), *_about(report, "split")]
 
 
-def _search(report: "Report", is_whole: bool) -> list[Line]:
+def _search(report: Outcome, is_whole: bool) -> list[Line]:
     search, metric = report.search, report.search.metrics_[0]
     lines: list[Line] = [
         Fact("Metric", f"{metric.heading}; {metric.reason}."),
@@ -168,8 +172,7 @@ def _search(report: "Report", is_whole: bool) -> list[Line]:
         *_about(report, "search"),
     ]
     if report.split is None:
-        winners = report.run.describe_outer_winners()
-        lines.append(Fact("Winners of the outer folds", f"{winners}."))
+        lines.append(Fact("Winners", f"{phrases.outer_winners(report)}."))
     if is_whole:
         lines += [
             Picture(
@@ -184,7 +187,7 @@ def _search(report: "Report", is_whole: bool) -> list[Line]:
     return lines
 
 
-def _leaderboard(report: "Report", is_whole: bool) -> Table:
+def _leaderboard(report: Outcome, is_whole: bool) -> Table:
     search = report.search
     board = search.leaderboard_
     rows = "all rows" if report.split is None else "the training set"

@@ -66,6 +66,8 @@ class Metric:
     needs: Literal["two rows", "two values", "every class"] | None = None
     # Whether different models' predictions can be scored together without bias.
     pools_well: bool = True
+    # Whether it is made of scores within each class, which the class sizes do not move.
+    is_by_class: bool = False
     domain: Domain | None = None
     formula: Callable[[np.ndarray, np.ndarray], np.ndarray] | None = None
     # For where no formula serves. The default is scikit-learn's scorer of that name.
@@ -85,8 +87,13 @@ class Metric:
 
     @property
     def needs_model(self) -> bool:
-        """Whether this is a function of the user's, which may read the model and X."""
-        return self.is_custom and not repr(self.scorer).startswith("make_scorer(")
+        """Whether this scorer of the user's reads more than predictions and probabilities.
+
+        A function may read the model and X. Decision values have each model's own scale.
+        """
+        text = repr(self.scorer)
+        is_plain = text.startswith("make_scorer(") and "decision_function" not in text
+        return self.is_custom and not is_plain
 
     @property
     def label(self) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 
-from .._data.arrays import Features, Vector
+from .._data.arrays import Features, Vector, take
 from .._formatting import listed
 
 _METHODS = ("predict", "predict_proba", "decision_function")
@@ -32,6 +32,12 @@ class Predictions:
     def predicted(self) -> np.ndarray:
         """The predicted number or class of each row."""
         return self.of("predict").ravel()
+
+    def take(self, rows: np.ndarray) -> "Predictions":
+        """The predictions for some of the rows."""
+        some = Predictions(self.model, take(self.X, rows))
+        some.outputs = {method: output[rows] for method, output in self.outputs.items()}
+        return some
 
     def __getattr__(self, name: str) -> Callable[[Features], np.ndarray]:
         """Pass for the model, so that scikit-learn's scorers read the stored outputs."""
@@ -77,3 +83,7 @@ class _ClassEcho(ClassifierMixin, _Echo):
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         return (X[:, None] == self.classes_).astype(float)
+
+    def decision_function(self, X: np.ndarray) -> np.ndarray:
+        values = 2 * self.predict_proba(X) - 1
+        return values[:, 1] if len(self.classes_) == 2 else values

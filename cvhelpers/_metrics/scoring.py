@@ -199,5 +199,6 @@ def _with_direction(metric: Metric, y: Vector, classes: np.ndarray) -> Metric:
             f"The scorer {metric.name} ranks a perfect prediction below a bad one, so the "
             "worst model would win. Pass greater_is_better=False to make_scorer."
         )
-    is_error = bad < 0 and abs(perfect) < 1e-9
+    is_negated = "greater_is_better=False" in repr(metric.scorer)
+    is_error = is_negated or (bad < 0 and abs(perfect) < 1e-9)
     return replace(metric, sign=-1 if is_error else 1)

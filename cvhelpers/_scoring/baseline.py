@@ -27,6 +27,7 @@ class Baseline:
     name: str
     test: Estimate
     fold_scores: np.ndarray  # with scikit-learn's sign
+    predictions: Predictions | None = None  # for the held-out rows
 
 
 def score_baseline(
@@ -51,12 +52,15 @@ def score_baseline(
     for name, guess in guesses.items():
         with contextlib.suppress(undefined), np.errstate(all="ignore"):
             parts = [guess(data, fold, metric) for fold in held_out_folds]
-            score = replace(held_out, parts=parts).estimate(metric, random_state)
+            guessed = replace(held_out, parts=parts)
+            score = guessed.estimate(metric, random_state)
             scores = [
                 metric.score(guess(train, (known, held), metric), take(train.y, held))
                 for known, held in folds
             ]
-            baselines.append(Baseline(name, score, np.array(scores)))
+            baselines.append(
+                Baseline(name, score, np.array(scores), guessed.predictions)
+            )
     if not baselines:
         missing = without_interval(metric, np.nan, "a constant guess has no such score")
         return Baseline("constant guess", missing, np.full(len(folds), np.nan))

@@ -7,7 +7,7 @@ from scipy import stats
 from sklearn.utils.validation import check_is_fitted
 
 from .._formatting import format_alike
-from .._search.estimator import ModelSearchCV, best_row, fold_scores_of
+from .._search.estimator import ModelSearchCV, best_row, fold_scores_of, require_search
 from .._splitting.given_folds import Folds
 
 
@@ -73,6 +73,7 @@ def compare(search: ModelSearchCV, first: str, second: str) -> Comparison:
     >>> compare(search, "light", "heavy").pvalue < 0.05
     True
     """
+    require_search(search)
     check_is_fitted(search)
     folds = search.folds_
     if len(folds) < 2:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from sklearn.dummy import DummyClassifier
 
 from .._data.arrays import Vector
 from .._formatting import format_alike
@@ -13,6 +14,8 @@ from .intervals import interval
 from .intervals.sample import NoInterval
 
 CONFIDENCE = 0.95
+CANNOT_VARY = "no interval: a constant guess gets this score on any rows"
+_CONSTANT = ("prior", "most_frequent", "constant")
 
 
 @dataclass(frozen=True, repr=False)
@@ -63,6 +66,8 @@ def estimate(
 ) -> Estimate:
     """The score of some predictions, with its interval or the reason for none."""
     value = finite_score(metric, predictions, part.y)
+    if cannot_vary(metric, [predictions]):
+        return without_interval(metric, value, CANNOT_VARY, confidence)
     try:
         low, high, method = interval(
             metric, predictions, part, confidence, random_state, inflation
@@ -71,6 +76,16 @@ def estimate(
         return without_interval(metric, value, f"no interval: {reason}", confidence)
     low, high = min(low, value), max(high, value)
     return Estimate(metric.label, value, low, high, confidence, f"interval by {method}")
+
+
+def cannot_vary(metric: Metric, parts: list[Predictions]) -> bool:
+    """Whether all parts make one constant guess, whose score no test set could change."""
+    if not metric.is_by_class or not all(
+        isinstance(part.model, DummyClassifier) and part.model.strategy in _CONSTANT
+        for part in parts
+    ):
+        return False
+    return len({part.predicted[0] for part in parts}) == 1
 
 
 def without_interval(

@@ -7,12 +7,17 @@ from .._data.part import Part
 from .._metrics.metric import Metric
 from .._metrics.predictions import Predictions, require_known_labels
 from .._metrics.scoring import Scoring, read_scoring
+from .._metrics.table import METRICS
 from .._search.candidates import task_of
-from .._search.estimator import ModelSearchCV, winner_of
+from .._search.estimator import TRAINING_ROWS, ModelSearchCV, winner_of
 from .._search.problem import choose_metrics, with_task
 from .._splitting.dataset import Dataset
+from .._splitting.overlap import count_training_rows
 from .estimate import CONFIDENCE, Estimate, estimate
 from .reuse import record_use
+
+# A few shared rows may be true repeats, which barely move the score.
+_MOST_SHARE_OF_TRAINING_ROWS = 0.1
 
 
 def evaluate(
@@ -31,10 +36,15 @@ def evaluate(
     already scored a model with other predictions, in this Python process; a dummy
     baseline does not count. Labels that the model never saw are refused.
 
+    So are training rows, where it can know them: ``split.train``, and the rows that a
+    `ModelSearchCV` was fitted on in this process. It cannot know what another model, or
+    a search loaded from a file, has seen. Check such a split with :func:`audit`.
+
     Parameters
     ----------
     model : fitted estimator
-        A fitted `ModelSearchCV` brings its own metric.
+        A `ModelSearchCV` brings its own metric, as does a ``GridSearchCV`` or another of
+        scikit-learn's searches that was given ``scoring``.
     part : Part
         ``split.test``, or ``Part(X_test, y_test)`` for a test set made elsewhere.
     scoring : str, scorer, list of str or dict, optional
@@ -76,9 +86,17 @@ def evaluate(
         raise ValueError(f"confidence={confidence!r}: give a share, such as 0.95.")
     fitted = winner_of(model) if isinstance(model, ModelSearchCV) else model
     require_known_labels(fitted, part.y)
+    _refuse_training_rows(model, part)
+    if scoring is None and not isinstance(model, ModelSearchCV):
+        scoring = _scoring_of(model)
+        if scoring and pos_label is None and 1 in list(getattr(model, "classes_", [])):
+            pos_label = 1  # as scikit-learn's scorers have it
     if not isinstance(part, Dataset):
         part = with_task(part, task_of(fitted), read_scoring(scoring), role="test")
     metric = _metric_for(model, part, scoring, pos_label)
+    is_default = scoring is None and getattr(model, "scoring", None) is None
+    if is_default and metric.task == "classification" and len(pd.unique(part.y)) == 1:
+        metric = METRICS["accuracy"]  # One class has no balance.
     check_held_out(part, metric, "this part", "more rows")
     predictions = Predictions(fitted, part.features)
     score = estimate(predictions, part, metric, confidence, random_state)
@@ -91,6 +109,41 @@ def check_held_out(part: Dataset, metric: Metric, where: str, fix: str) -> None:
     """Refuse held-out rows on which the metric has no meaning."""
     metric.check_target(part.y)
     metric.check_rows(part.y, len((part.train or part).classes), where, fix)
+
+
+def _refuse_training_rows(model: BaseEstimator, part: Part) -> None:
+    if isinstance(part, Dataset) and part.role == "training":
+        raise ValueError(
+            "part is the training set, on which a score is too good. Pass split.test. For "
+            "the training score, use model.score(part.X, part.y)."
+        )
+    train = TRAINING_ROWS.get(model) if isinstance(model, ModelSearchCV) else None
+    if train is None or part.are_rows_independent:
+        return
+    count = count_training_rows(train, part)
+    if count > _MOST_SHARE_OF_TRAINING_ROWS * len(part):
+        raise ValueError(
+            f"The search was fitted on {count:,} of these {len(part):,} rows, or on copies "
+            "of them, so their score would be too good. Split first, and fit it on the "
+            "training rows alone. If these are separate observations, give the Part "
+            "groups=range(len(X_test))."
+        )
+
+
+def _scoring_of(model: BaseEstimator) -> Scoring:
+    """The metric by which one of scikit-learn's searches chose its winner, if any."""
+    scoring = (
+        model.scoring
+        if hasattr(model, "best_params_") and hasattr(model, "scoring")
+        else None
+    )
+    if isinstance(scoring, list | tuple | set | dict) and isinstance(model.refit, str):
+        return (
+            {model.refit: scoring[model.refit]}
+            if isinstance(scoring, dict)
+            else model.refit
+        )
+    return scoring
 
 
 def _metric_for(

@@ -13,7 +13,15 @@ from .._metrics.predictions import Predictions
 from .._splitting.dataset import Dataset
 from .._splitting.given_folds import Folds
 from .compare import corrected_error
-from .estimate import CONFIDENCE, Estimate, estimate, finite_score, without_interval
+from .estimate import (
+    CANNOT_VARY,
+    CONFIDENCE,
+    Estimate,
+    cannot_vary,
+    estimate,
+    finite_score,
+    without_interval,
+)
 from .intervals.sample import FEWEST_UNITS, ZERO
 from .intervals.wilson import wilson
 
@@ -65,20 +73,23 @@ class OuterFolds(HeldOut):
         )
 
     def estimate(self, metric: Metric, random_state: int | None) -> Estimate:
-        if not self.is_pooled(metric):
-            return replace(self._mean_of_folds(metric), is_nested=True)
-        score = estimate(
-            self.predictions,
-            self.rows,
-            metric,
-            CONFIDENCE,
-            random_state,
-            NESTED_INFLATION,
+        score = (
+            self._pooled(metric, random_state)
+            if self.is_pooled(metric)
+            else self._mean_of_folds(metric)
         )
-        note = score.note
-        if not np.isnan(score.low):
-            note += f", with {NESTED_INFLATION} times the variance for nested folds"
-        return replace(score, note=note, is_nested=True)
+        if cannot_vary(metric, self.parts):
+            score = without_interval(metric, score.value, CANNOT_VARY)
+        return replace(score, is_nested=True)
+
+    def _pooled(self, metric: Metric, seed: int | None) -> Estimate:
+        score = estimate(
+            self.predictions, self.rows, metric, CONFIDENCE, seed, NESTED_INFLATION
+        )
+        if np.isnan(score.low):
+            return score
+        widened = f"with {NESTED_INFLATION} times the variance for nested folds"
+        return replace(score, note=f"{score.note}, {widened}")
 
     def _mean_of_folds(self, metric: Metric) -> Estimate:
         scores = np.array(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from sklearn.base import BaseEstimator
+from sklearn.frozen import FrozenEstimator
 from sklearn.model_selection import ParameterGrid, ParameterSampler
 from sklearn.utils import get_tags
 
@@ -122,8 +123,13 @@ def _families(
         if "steps" in params:
             families[(row,)] = Family(name, build(estimator, params), {row: {}})
             continue
-        # The grid may replace the last step.
-        swept = {prefix + p: p for p in swept_parameters(params.get(step, last))}
+        predictor = params.get(step, last)  # The grid may replace the last step.
+        if isinstance(predictor, FrozenEstimator):
+            raise ValueError(
+                "a FrozenEstimator cannot learn from each fold. Pass the unfitted "
+                "estimator, or score the fitted one on new rows with evaluate."
+            )
+        swept = {prefix + p: p for p in swept_parameters(predictor)}
         key = _identity(params, ignored=swept)
         if key not in families:
             own = {k: k.removeprefix(prefix) for k in params if k.startswith(prefix)}

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Callable, Mapping
 from copy import deepcopy
 from typing import Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -28,6 +29,9 @@ from .problem import check_folds, choose_metrics, with_task
 from .results import Refit, Results, pick_winner, tabulate
 from .runner import score_families
 from .score_table import with_caption
+
+# Each search's rows, for `evaluate`. Kept apart so that a pickled search holds no data.
+TRAINING_ROWS: WeakKeyDictionary["ModelSearchCV", Dataset] = WeakKeyDictionary()
 
 
 def _winner_has(method: str) -> Callable[["ModelSearchCV"], bool]:
@@ -236,6 +240,7 @@ def fit_search(
     train: Dataset,
     folds: Folds,
     metrics: list[Metric],
+    has_bar: bool = True,
 ) -> None:
     """`ModelSearchCV.fit`, once the task, the folds and the metrics are checked."""
     if not (callable(search.refit) or search.refit in (True, False)):
@@ -245,7 +250,7 @@ def fit_search(
         )
     X, y = train.features, train.y
     scores, failures = score_families(
-        space.families, X, y, folds, metrics, search.n_jobs
+        space.families, X, y, folds, metrics, search.n_jobs, has_bar
     )
     named = metrics if isinstance(search.scoring, list | tuple | Mapping) else []
     results = tabulate(space.settings, scores, named)
@@ -254,6 +259,7 @@ def fit_search(
     search.cv_results_, search.metrics_, search.failures_ = results, metrics, failures
     search.folds_, search.is_forward_ = folds, is_forward(train, folds)
     search.best_index_ = best
+    TRAINING_ROWS[search] = train
     search.best_score_ = float(results["mean_test_score"][best])
     search.pos_label_ = search.pos_label
     if search.pos_label is None and len(train.classes) == 2:
@@ -268,6 +274,15 @@ def fit_search(
         search.best_estimator_ = winner
 
 
+def require_search(search: object) -> None:
+    """Refuse anything else, such as a ``GridSearchCV``, which keeps no folds."""
+    if not isinstance(search, ModelSearchCV):
+        raise TypeError(
+            f"search is a {type(search).__name__}. Pass report.search, or "
+            "ModelSearchCV({'name': (estimator, grid)})."
+        )
+
+
 def winner_of(search: ModelSearchCV) -> BaseEstimator:
     """The refitted winner, or an error that says how to get one."""
     message = "Fit this %(name)s with refit=True before predicting."
@@ -279,6 +294,13 @@ def fold_scores_of(search: ModelSearchCV) -> np.ndarray:
     """The deciding metric by (setting, fold), with scikit-learn's sign."""
     keys = (f"split{fold}_test_score" for fold in range(len(search.folds_)))
     return np.column_stack([search.cv_results_[key] for key in keys])
+
+
+def never_ran(search: ModelSearchCV) -> list[str]:
+    """The candidates whose settings all failed."""
+    names = search.cv_results_["model"]
+    scored = set(np.delete(names, list(search.failures_)))
+    return [name for name in dict.fromkeys(names) if name not in scored]
 
 
 def best_row(search: ModelSearchCV, name: str) -> int:

@@ -20,7 +20,7 @@ from .._splitting.dataset import Dataset
 from .._splitting.folds import draw_folds
 from .._splitting.given_folds import CV, Folds, gap_of, is_forward, refuse_wider_gap
 from .candidates import SearchSpace, expand
-from .estimator import ModelSearchCV, fit_search
+from .estimator import ModelSearchCV, fit_search, require_search
 from .problem import check_folds, choose_metrics, with_task
 from .runner import progress
 from .score_table import with_caption
@@ -78,39 +78,37 @@ def nested_cv(
     >>> round(folds["outer_score"].mean())
     54
     """
-    if not isinstance(search, ModelSearchCV):
-        raise TypeError(
-            f"search is a {type(search).__name__}. Pass "
-            "ModelSearchCV({'name': (estimator, grid)})."
-        )
+    require_search(search)
     space, requested = expand(search.candidates), read_scoring(search.scoring)
     data = with_task(Part(X, y, groups, time), space.task, requested, gap=gap)
     outer_folds = draw_folds(data, cv, random_state)
-    inner_folds = draw_inner_folds(search, data, outer_folds)
+    inner_folds = draw_inner_folds(data, outer_folds, search.cv, search.random_state)
     # One metric must suit all outer folds, or their scores could not be averaged.
     all_folds = [fold for folds in [*inner_folds, outer_folds] for fold in folds]
     metric = choose_metrics(requested, data, all_folds, search.pos_label)[0]
     check_folds([metric], data, outer_folds)
     nesting = Nesting(data, outer_folds, inner_folds, metric)
 
-    rows = []
-    searches = nesting.run(search, [space] * len(outer_folds))
-    for number, (inner, predictions, y_held) in enumerate(searches, start=1):
-        with inside_outer_fold(number):
-            score = metric.score(predictions, y_held)
-            if not np.isfinite(score):
-                raise ValueError(
-                    f"{inner.best_name_!r} scored {score} on its held-out rows."
-                )
-        rows.append(
-            {
-                "model": inner.best_name_,
-                "params": plain_params(inner.best_params_),
-                "inner_score": metric.sign * inner.best_score_,
-                "outer_score": metric.sign * score,
-            }
-        )
+    rows: list[dict[str, object]] = []
+    with progress(len(outer_folds), "search") as bar:
+        for inner, predictions, y_held in nesting.run(
+            search, [space] * len(outer_folds)
+        ):
+            with inside_outer_fold(len(rows) + 1):
+                rows.append(_result(inner, metric.score(predictions, y_held), metric))
+            bar.update()
     return with_caption(pd.DataFrame(rows), metric)
+
+
+def _result(inner: ModelSearchCV, score: float, metric: Metric) -> dict[str, object]:
+    if not np.isfinite(score):
+        raise ValueError(f"{inner.best_name_!r} scored {score} on its held-out rows.")
+    return {
+        "model": inner.best_name_,
+        "params": plain_params(inner.best_params_),
+        "inner_score": metric.sign * inner.best_score_,
+        "outer_score": metric.sign * score,
+    }
 
 
 @dataclass(frozen=True)
@@ -139,21 +137,20 @@ class Nesting:
     ) -> Iterator[tuple[ModelSearchCV, Predictions, Vector]]:
         """For each outer fold: its search, and its held-out predictions and targets."""
         unfitted = clone(search).set_params(refit=search.refit or True)
-        with progress(len(self.outer_folds), "outer fold") as bar:
-            for position, (train, folds) in enumerate(self.training_sets()):
-                inner, (_, held) = copy(unfitted), self.outer_folds[position]
-                with inside_outer_fold(position + 1):
-                    fit_search(inner, spaces[position], train, folds, [self.metric])
-                X, y = take(self.data.features, held), take(self.data.y, held)
-                yield inner, Predictions(inner.best_estimator_, X), y
-                bar.update()
+        for position, (train, folds) in enumerate(self.training_sets()):
+            inner, space = copy(unfitted), spaces[position]
+            with inside_outer_fold(position + 1):
+                fit_search(inner, space, train, folds, [self.metric], has_bar=False)
+            _, held = self.outer_folds[position]
+            X, y = take(self.data.features, held), take(self.data.y, held)
+            yield inner, Predictions(inner.best_estimator_, X), y
 
 
 def draw_inner_folds(
-    search: ModelSearchCV, data: Dataset, outer_folds: Folds
+    data: Dataset, outer_folds: Folds, cv: CV, random_state: int | None
 ) -> list[Folds]:
     """The search's folds within each outer fold, which must be as strict as they are."""
-    if isinstance(search.cv, Iterable) and not hasattr(search.cv, "split"):
+    if isinstance(cv, Iterable) and not hasattr(cv, "split"):
         raise ValueError(
             "The search's cv is a list of folds, which cannot fit each outer fold. "
             "Give it a number of folds or a splitter."
@@ -166,7 +163,7 @@ def draw_inner_folds(
     for number, (rows, _) in enumerate(outer_folds, start=1):
         train = data.subset(rows, "training")
         with inside_outer_fold(number):
-            folds = draw_folds(train, search.cv, search.random_state)
+            folds = draw_folds(train, cv, random_state)
         if is_forward(train, folds) and not is_outer_forward:
             raise ValueError(
                 "The search's folds move forward, but the outer folds do not, so they "

@@ -1,5 +1,7 @@
 """Decide the task and the metrics. Every later step is given the answers."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from .._data.part import Part
@@ -30,6 +32,10 @@ def choose_metrics(
 ) -> list[Metric]:
     """The requested metrics or else the default one, ready for this training set."""
     metrics = requested or [default_metric(train.class_sizes, _obstacle(train, folds))]
+    if not requested and train.time is not None and len(train.classes):
+        # Any period may lack a rare class. As in scikit-learn, balanced accuracy is then
+        # the mean over the classes that it has.
+        metrics = [replace(metrics[0], needs=None)]
     return [
         for_target(m, train.y, train.classes, train.class_sizes, pos_label)
         for m in metrics

@@ -14,6 +14,7 @@ from .._metrics.metric import Metric
 from .._splitting.given_folds import Fold, Folds
 from .family import Family
 from .fold import Outcome, score_fold
+from .frozen import warn_of_frozen_steps
 from .shortcuts import shortcut_for
 
 SECONDS_BEFORE_BAR = 2
@@ -21,9 +22,14 @@ SECONDS_BEFORE_BAR = 2
 Job = tuple[list[Family], Features, Vector, Fold, list[Metric]]
 
 
-def progress(total: int, unit: str) -> tqdm:
-    """A progress bar that appears only on long work."""
-    return tqdm(total=total, unit=unit, delay=SECONDS_BEFORE_BAR, leave=False)
+def progress(total: int, unit: str, is_shown: bool = True) -> tqdm:
+    """A progress bar that appears only on long work.
+
+    A notebook cannot erase a bar below another, so only the outermost is shown.
+    """
+    # disable=False would overrule TQDM_DISABLE.
+    hidden = {} if is_shown else {"disable": True}
+    return tqdm(total=total, unit=unit, delay=SECONDS_BEFORE_BAR, leave=False, **hidden)
 
 
 def score_families(
@@ -33,6 +39,7 @@ def score_families(
     folds: Folds,
     metrics: list[Metric],
     n_jobs: int | None,
+    has_bar: bool,
 ) -> tuple[np.ndarray, dict[int, str]]:
     """Scores by (setting, fold, metric), and the reason for each setting that failed."""
     n_settings = sum(len(family.sweep) for family in families)
@@ -48,6 +55,7 @@ def score_families(
     if not is_left.any():
         return scores, {}
 
+    warn_of_frozen_steps(families)  # No shortcut takes such a step.
     batches = [
         (number, batch)
         for number in range(len(folds))
@@ -55,7 +63,7 @@ def score_families(
     ]
     jobs = [(batch, X, y, folds[number], metrics) for number, batch in batches]
     failures: dict[int, str] = {}
-    with progress(int(is_left.sum()), "fit") as bar:
+    with progress(int(is_left.sum()), "fit", has_bar) as bar:
         for (number, _), outcomes in zip(batches, _run(jobs, n_jobs), strict=True):
             for row, outcome in outcomes:
                 if isinstance(outcome, str):

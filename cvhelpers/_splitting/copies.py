@@ -1,87 +1,118 @@
 """Find the rows that must stay together because they may be copies.
 
-If any row occurs twice, target included, then rows with identical features stay on
-one side, whatever their target. Grouping by the target too would leave only the
-opposite answers to learn from, wherever rows repeat by chance.
+If any row occurs twice, target included, then identical rows stay on one side, unless
+chance explains the repeats. The defaults page says how the limits were set.
 """
-
-from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
-from .._data.arrays import Features, encode
-from .._data.columns import Column, columns_of
+from .._data.arrays import encode
 from .._data.part import Part
+from .._data.task import Task
+from .identical import encoded_features, number_features, number_rows
 
 # A set that is larger than both of these is a common pattern, such as all zeros.
 _LARGEST_SET, _LARGEST_SHARE = 30, 0.1
-# With a larger median set, the columns are so coarse that new rows will repeat too,
-_LARGEST_MEDIAN_SET = 4
-# unless there are this many sets and each has one target: that is a repeated table.
-_FEWEST_SETS_OF_A_REPEATED_TABLE = 50
+_FEWEST_ROWS_TO_SHOW_A_MULTIPLE = 10
+_FEWEST_SETS_OF_A_LONE_COLUMN = 50
+_FEWEST_ROWS_PER_VALUE = (
+    5  # A column with fewer is too fine for rows to agree by chance.
+)
+_FEW, _MOST = 0.1, 0.5  # of the rows, in sets that hold several targets
+_SHUFFLES = 3
+_LEAST_SHARE_OF_DISTINCT_ROWS = 0.8
 
 
-def find_copies(data: Part) -> np.ndarray | None:
+def find_copies(data: Part, task: Task) -> np.ndarray | None:
     """Number the rows so that each set shares a number; None if there is no set."""
-    sets = _identical_features(data)
-    if sets is None:
+    sets = number_features(data)
+    if sets.max() + 1 == len(data):
         return None
-    sizes = np.bincount(sets)
-    with_target = _combine(sets, encode(data.y))
-    is_repeated_table = (
-        len(sizes) >= _FEWEST_SETS_OF_A_REPEATED_TABLE
-        and with_target.max() == sets.max()
+    target = encode(data.y)
+    rows = number_rows([sets, target])
+    # Classes agree by chance, so grouping by them would leave only the opposite answers
+    # to learn from. A quantity seldom does, and another value of it is a new observation.
+    copies = rows if task == "regression" else sets
+    is_common = np.bincount(copies)[copies] > max(
+        _LARGEST_SET, _LARGEST_SHARE * len(data)
     )
-    if np.median(sizes) > _LARGEST_MEDIAN_SET and not is_repeated_table:
+    counts = np.unique(rows[~is_common], return_counts=True)[1]
+    if not (counts > 1).any():
         return None
-    is_common = (sizes > max(_LARGEST_SET, _LARGEST_SHARE * len(data)))[sets]
-    if not pd.Index(with_target[~is_common]).has_duplicates:
-        return None
-    return encode(np.where(is_common, len(sizes) + np.arange(len(data)), sets))
 
-
-def _identical_features(data: Part) -> np.ndarray | None:
-    sets = None
-    for codes in _encoded_features(data):
-        sets = codes if sets is None else _combine(sets, codes)
-        if sets.max() + 1 == len(data):
+    # If every row's count is a multiple of k, the whole table was repeated k times.
+    k = np.gcd.reduce(counts) if len(counts) >= _FEWEST_ROWS_TO_SHOW_A_MULTIPLE else 1
+    turn = pd.Series(rows).groupby(rows).cumcount().to_numpy()
+    once = np.flatnonzero(turn % k == 0)
+    columns = [encode(codes[once]) for codes in encoded_features(data)]
+    if _chance_explains(columns, sets[once], target[once], task):
+        if k == 1:
             return None
-    return sets
+        copies = number_rows([rows, turn // k])
+    return encode(np.where(is_common, -1 - np.arange(len(data)), copies))
 
 
-def _combine(codes: np.ndarray, more_codes: np.ndarray) -> np.ndarray:
-    return encode(codes * (more_codes.max() + 1) + more_codes)
-
-
-def _encoded_features(data: Part) -> Iterator[np.ndarray]:
-    if sparse.issparse(data.X):
-        yield encode(_random_sums(data.X))
-    elif data.X.ndim > 2:
-        yield from map(encode, np.reshape(data.X, (len(data), -1)).T)
-    else:
-        for column in columns_of(data):
-            if not _is_row_label(column, data):
-                yield np.where(column.codes < 0, len(column.levels), column.codes)
-
-
-def _is_row_label(column: Column, data: Part) -> bool:
-    """Whether the column tells even copies apart, as a row number does."""
-    if column.has_fractions or len(column.levels) < len(column.values):
-        return False
-    if column.kind == "id":
+def _chance_explains(
+    columns: list[np.ndarray], sets: np.ndarray, target: np.ndarray, task: Task
+) -> bool:
+    """Whether independent rows would repeat about as often as these do."""
+    n_targets = pd.Series(target).groupby(sets).nunique()
+    # The replicates of an experiment have the same features, and seldom one quantity.
+    n_repeats, n_replicates = len(target) - n_targets.sum(), (n_targets - 1).sum()
+    if task == "regression" and 2 * n_repeats < n_replicates:
         return True
-    # A shuffled row number looks like a rank, and a name like a comment. Rows that agree
-    # in all else are copies only if a measurement rules chance out.
-    could_be_one = column.kind == "text" or (
-        column.kind == "number" and np.ptp(column.numbers) < 2 * len(column.values)
-    )
-    return could_be_one and any(other.has_fractions for other in columns_of(data))
+    if max(codes.max() + 1 for codes in columns) * _FEWEST_ROWS_PER_VALUE > len(target):
+        return False
+
+    columns, varied_share = _join_one_hot(columns), np.mean(n_targets[sets] > 1)
+    # In a copied table a set has one target, and all columns follow from the finest.
+    if varied_share > _FEW:
+        columns = _without_derived(columns)
+    if task == "regression":
+        return _shuffles_repeat_alike([*columns, target])
+    if len(columns) == 1:  # Shuffling one column, such as a text, would change nothing.
+        return varied_share > _FEW or len(n_targets) < _FEWEST_SETS_OF_A_LONE_COLUMN
+    # Columns that together nearly decide the class cannot be independent within it.
+    if varied_share < _MOST and _shuffles_repeat_alike(columns):
+        return True
+    by_class = pd.Series(target).groupby(target).indices.values()
+    return all(_shuffles_repeat_alike([c[rows] for c in columns]) for rows in by_class)
 
 
-def _random_sums(X: Features) -> np.ndarray:
-    """Each sparse row as one number, which only identical rows share."""
-    X = sparse.csr_array(X, dtype=float).sorted_indices()
-    X.data = np.nan_to_num(X.data, nan=np.pi)
-    return X @ np.random.default_rng(0).random(X.shape[1])
+def _shuffles_repeat_alike(columns: list[np.ndarray]) -> bool:
+    """Compare the repeats with those that are left when each column is shuffled alone."""
+    rng, n_rows = np.random.default_rng(0), len(columns[0])
+    n_distinct = number_rows(columns).max() + 1
+    shuffles = (number_rows(map(rng.permutation, columns)) for _ in range(_SHUFFLES))
+    n_expected = np.mean([shuffle.max() + 1 for shuffle in shuffles])
+    by_chance = n_rows - n_expected
+    # Twice as many are allowed, since the columns of real tables are correlated.
+    most_repeats = 2 * by_chance + 2 * np.sqrt(by_chance) + 0.01 * n_rows
+    fewest_distinct = _LEAST_SHARE_OF_DISTINCT_ROWS * n_expected - 1
+    return bool(n_rows - n_distinct <= most_repeats and n_distinct >= fewest_distinct)
+
+
+def _join_one_hot(columns: list[np.ndarray]) -> list[np.ndarray]:
+    """Turn each run of yes/no columns that exclude each other back into one column."""
+    joined: list[np.ndarray] = []
+    follows_a_flag = False
+    for codes in (column for column in columns if column.any()):
+        is_flag = codes.max() == 1
+        if is_flag and follows_a_flag:
+            both = number_rows([joined[-1], codes])
+            if both.max() <= joined[-1].max() + 1:
+                joined[-1] = both
+                continue
+        joined.append(codes)
+        follows_a_flag = is_flag
+    return joined or columns
+
+
+def _without_derived(columns: list[np.ndarray]) -> list[np.ndarray]:
+    """Leave out each column that a finer one determines, as a town does its region."""
+    kept: list[np.ndarray] = []
+    for codes in sorted(columns, key=np.max, reverse=True):
+        if all(number_rows([finer, codes]).max() > finer.max() for finer in kept):
+            kept.append(codes)
+    return kept

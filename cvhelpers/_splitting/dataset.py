@@ -63,7 +63,7 @@ class Dataset(Part):
             return Units("times", pd.factorize(self.time, sort=True)[0])
         if self.groups is not None:
             return Units("groups", encode(self.groups))
-        if (copies := find_copies(self)) is not None:
+        if (copies := find_copies(self, self.task)) is not None:
             return Units("sets of copies", copies)
         return Units("rows", np.arange(len(self)))
 
@@ -98,6 +98,10 @@ class Dataset(Part):
         part.task, part.is_task_inferred = self.task, self.is_task_inferred
         part.units, part.gap = self.units.take(rows), self.gap
         return part
+
+    def time_of(self, row: int | np.integer) -> str:
+        """One row's time as people read it."""
+        return str(pd.Series(self.time).iloc[row]).removesuffix(" 00:00:00")
 
     def before_gap(self, rows: np.ndarray, held: np.ndarray) -> np.ndarray:
         """Those of ``rows`` that lie over ``gap`` times before the held-out rows."""

@@ -38,9 +38,9 @@ def make_folds(
         The training set.
     cv : int, splitter or list of folds
         A number of folds is shuffled, and stratified for classes; with ``time`` the
-        folds move forward. A splitter or a list is used as given, but refused if it
-        breaks the ``groups``, ``time`` or ``gap`` passed with it, or if a fold that
-        does not move forward validates on a class that its training rows lack.
+        folds move forward, and one is enough. A splitter or a list is used as given, but
+        refused if it breaks the ``groups``, ``time`` or ``gap`` passed with it, or if a
+        fold that does not move forward validates on a class that its training rows lack.
     groups : one value per row, optional
         Rows of one group stay on one side of every fold.
     time : one value per row, optional
@@ -48,7 +48,7 @@ def make_folds(
         well, time sets the cut and a group may be on both sides.
     gap : int
         With ``time``, the number of distinct times to leave out before each validation fold.
-        Use it when a forecast is made that far ahead, or answers arrive that late.
+        Use it when answers arrive that late. It sets only the shortest horizon.
     task : {"classification", "regression"}, optional
         By default text, booleans, categories and whole numbers with at most 10
         distinct values are classes.
@@ -73,10 +73,18 @@ def make_folds(
 def draw_folds(data: Dataset, cv: CV, random_state: int | None) -> Folds:
     """`make_folds` on rows that are already checked."""
     require_two_classes(data)
-    if not isinstance(cv, Integral) or int(cv) < 2:
+    is_in_time = data.units.kind == "times"
+    fewest_folds = (
+        1 if is_in_time else 2
+    )  # One forward fold validates on the latest rows.
+    if not isinstance(cv, Integral) or int(cv) < fewest_folds:
         return given_folds(data, cv)
-    n_folds, fix = int(cv), f"Use fewer than cv={cv}."
-    if data.units.kind == "times":
+    n_folds = int(cv)
+    most_folds = len(data.units) - (1 + data.gap if is_in_time else 0)
+    fix = f"Pass cv={most_folds}."
+    if most_folds < fewest_folds:
+        fix = "Collect more data, or test one model with no search, by holdout and evaluate."
+    if is_in_time:
         require_units(data, n_folds + 1, fix)
         # TimeSeriesSplit's size, unless the gap would then take most of the first block.
         size = min(

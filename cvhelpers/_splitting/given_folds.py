@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.model_selection import BaseCrossValidator
+from sklearn.model_selection import BaseCrossValidator, PredefinedSplit
 
 from .._formatting import counted, listed, plain
 from .dataset import Dataset
@@ -21,13 +21,8 @@ def given_folds(data: Dataset, cv: CV) -> Folds:
     """The folds as pairs of positions, if they respect the groups, time and classes."""
     if isinstance(cv, str) or not (hasattr(cv, "split") or isinstance(cv, Iterable)):
         raise ValueError(f"cv={cv!r}: give 2 or more folds, a splitter or a list.")
-    with warnings.catch_warnings():
-        # Whether the splitter kept the groups whole is checked below.
-        warnings.filterwarnings("ignore", "The groups parameter is ignored")
-        pairs = cv.split(data.X, data.y, data.groups) if hasattr(cv, "split") else cv
-        folds = [
-            _as_fold(pair, number, len(data)) for number, pair in enumerate(pairs, 1)
-        ]
+    pairs = _split(data, cv) if hasattr(cv, "split") else cv
+    folds = [_as_fold(pair, number, len(data)) for number, pair in enumerate(pairs, 1)]
     if not folds:
         raise ValueError("cv gave no folds. A generator works once: pass a list.")
 
@@ -88,6 +83,28 @@ def refuse_wider_gap(data: Dataset, folds: Folds, gap: int, scored_on: str) -> N
         )
 
 
+def _split(data: Dataset, cv: BaseCrossValidator) -> Folds:
+    name = type(cv).__name__
+    if isinstance(cv, PredefinedSplit) and len(cv.test_fold) != len(data):
+        raise ValueError(
+            f"The PredefinedSplit labels {len(cv.test_fold):,} rows, but {len(data):,} are "
+            "being split: select_model sets test rows aside first. To keep each label's "
+            "rows together, pass the labels as groups= and a number of folds as cv=."
+        )
+    with warnings.catch_warnings():
+        # Whether the splitter kept the groups whole is checked later.
+        warnings.filterwarnings("ignore", "The groups parameter is ignored")
+        try:
+            return list(cv.split(data.X, data.y, data.groups))
+        except ValueError as error:
+            lacks_groups = data.groups is None and "groups" in str(error)
+            fix = "each row's group as groups=" if lacks_groups else "a number as cv="
+            raise ValueError(
+                f"{name} could not split {counted(len(data), 'row')}. Pass {fix}. The "
+                f"cause: {error}"
+            ) from error
+
+
 def _as_fold(pair: Iterable[ArrayLike], number: int, n_rows: int) -> Fold:
     sides = [np.asarray(side) for side in pair] if np.iterable(pair) else []
     sides = [np.flatnonzero(side) if side.dtype == bool else side for side in sides]
@@ -117,10 +134,10 @@ def _time_fault(data: Dataset, train: np.ndarray, validation: np.ndarray) -> str
             f"leaves {counted(n_between, 'time')} out before its validation rows, but "
             f"gap={data.gap}. Pass a number of folds, such as cv=5, which keeps the gap."
         )
-    times = np.asarray(data.time)
     return (
-        f"trains on times up to {times[last]} but validates from {times[first]}. Pass a "
-        "number of folds, such as cv=5, to split by the times that you gave."
+        f"trains on times up to {data.time_of(last)} but validates from "
+        f"{data.time_of(first)}. Pass a number of folds, such as cv=5, to split by the "
+        "times that you gave."
     )
 
 

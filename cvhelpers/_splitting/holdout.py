@@ -59,8 +59,8 @@ def holdout(
     """Set a test set aside, and a validation set if asked.
 
     On plain rows this gives the rows of ``train_test_split`` with the same seed,
-    stratified for classes. If any row occurs twice, rows with identical features
-    stay on one side.
+    stratified for classes. Copies of a row stay on one side, unless chance explains
+    the repeats.
 
     Parameters
     ----------
@@ -69,13 +69,14 @@ def holdout(
     test_size, validation_size : float
         Shares of all rows, met as nearly as groups or dates allow.
     groups : one value per row, optional
-        Rows of one group stay on one side.
+        Rows of one group stay on one side. ``range(len(X))`` says that all rows are
+        independent, identical ones too.
     time : one value per row, optional
         Training rows are strictly earlier than held-out rows. With ``groups`` as
         well, time sets the cut and a group may be on both sides.
     gap : int
         With ``time``, the number of distinct times to leave out before each held-out set.
-        Use it when a forecast is made that far ahead, or answers arrive that late.
+        Use it when answers arrive that late. It sets only the shortest horizon.
     task : {"classification", "regression"}, optional
         By default text, booleans, categories and whole numbers with at most 10
         distinct values are classes.
@@ -232,7 +233,7 @@ def describe_rule(data: Dataset) -> str:
     text = f"Rows were assigned {how}."
     if data.units.kind == "sets of copies":
         text += (
-            f" {data.units.n_shared_rows:,} rows share their features with another row; "
-            "they stayed together."
+            f" {data.units.n_shared_rows:,} rows looked like copies of another row, and "
+            "stayed with it."
         )
     return text

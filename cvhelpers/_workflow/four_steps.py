@@ -5,14 +5,15 @@ from numpy.typing import ArrayLike
 from .._data.arrays import name_of
 from .._data.part import Part, TooFewRowsError
 from .._data.task import Task
+from .._defaults.features import refuse_unreadable
+from .._display.outcome import Names
 from .._display.report import Report
-from .._display.run import Names
 from .._metrics.predictions import Predictions
 from .._metrics.scoring import Scoring, read_scoring
 from .._scoring.evaluate import check_held_out
 from .._scoring.held_out import HeldOut
 from .._search.candidates import Candidates, expand
-from .._search.estimator import ModelSearchCV, fit_search
+from .._search.estimator import fit_search
 from .._search.problem import with_task
 from .._search.results import Refit
 from .._splitting.dataset import Dataset
@@ -53,23 +54,24 @@ def select_model(
         ``GridSearchCV`` takes, or a ``ParameterSampler`` for a random search. The
         default is Ridge or logistic regression, a tree, an SVM on up to 2,000 training
         rows, and gradient boosting, each in a pipeline that encodes, imputes and
-        scales. IDs and free text are left out, and a column that is the target itself
-        is refused.
+        scales. IDs, free text and the groups are left out, and a column that is the
+        target itself is refused.
     test_size : float or None
         The test set's share of all rows, met as nearly as groups or dates allow. For a
         table too small to spare one, pass None: nested cross-validation then scores
         the whole search, and the model comes from one more search on all rows.
     groups : one value per row, optional
         Rows of one group stay on one side of the split and of every fold. The
-        interval allows for the groups.
+        interval allows for the groups. ``range(len(X))`` says that all rows are
+        independent, identical ones too.
     time : one value per row, optional
         The test set is the latest rows, the folds move forward, and the interval
         allows for the order. The baseline may then be the last training value. With
         ``groups`` as well, time sets the cut, and each group has its own last value.
     gap : int
         With ``time``, the number of distinct times to leave out before each validation
-        fold and before the test set. Use it when a forecast is made that far ahead, or
-        answers arrive that late.
+        fold and before the test set. Use it when answers arrive that late. The model is
+        fitted once for the whole test set, so this sets only the shortest horizon.
     task : {"classification", "regression"}, optional
         By default it is the task that your candidates are made for, or else the one
         that ``scoring`` measures. Failing both, text, booleans, categories and whole
@@ -116,25 +118,27 @@ def select_model(
     requested = read_scoring(scoring)
     models_task = space.task if space else None
     data = with_task(Part(X, y, groups, time), models_task, requested, task, gap=gap)
-    search = ModelSearchCV(
-        candidates or {},
-        cv=cv,
-        scoring=scoring,
-        pos_label=pos_label,
-        refit=refit,
-        n_jobs=n_jobs,
-        random_state=random_state,
+    request = Request(
+        candidates,
+        space,
+        scoring,
+        requested,
+        cv,
+        pos_label,
+        refit,
+        n_jobs,
+        random_state,
     )
-    request = Request(search, space, requested)
     names = Names(name_of(y), name_of(groups), name_of(time))
 
     if test_size is None:
-        plan, outer_folds = search_without_test_set(request, data)
+        search, plan, outer_folds = search_without_test_set(request, data)
         return make_report(search, plan, None, outer_folds, names)
 
     # Step 1: set a test set aside.
     split, plan = _split_and_plan(request, data, test_size)
     # Steps 2 and 3: cross-validate on the training set, and refit the winner on it.
+    search = request.search_over(plan.candidates)
     with plan.thread_limits():
         fit_search(search, plan.space, split.train, plan.folds, plan.metrics)
     # Step 4: predict the test set once. Every score comes from these predictions.
@@ -150,11 +154,13 @@ def _split_and_plan(
 ) -> tuple[Split, Plan]:
     """Everything that can be refused, before anything is fitted."""
     try:
-        split = set_aside(data, test_size, None, request.search.random_state)
+        split = set_aside(data, test_size, None, request.random_state)
         plan = make_plan(request, split.train)
         check_held_out(
             split.test, plan.metrics[0], "the test set", "a larger test_size"
         )
     except TooFewRowsError as error:
         raise ValueError(f"{error} {advice_on_nesting(request, data)}") from None
+    if plan.defaults:
+        refuse_unreadable(plan.used, split.test)
     return split, plan

@@ -11,12 +11,15 @@ from .._data.columns import Column, columns_of
 from .._defaults.candidates import Defaults, choose_defaults
 from .._defaults.features import choose_features
 from .._metrics.metric import Metric
-from .._search.candidates import SearchSpace, expand
+from .._metrics.scoring import Scoring
+from .._search.candidates import Candidates, SearchSpace, expand
 from .._search.estimator import ModelSearchCV
 from .._search.problem import check_folds, choose_metrics
+from .._search.results import Refit
 from .._splitting.dataset import Dataset
 from .._splitting.folds import draw_folds
 from .._splitting.given_folds import (
+    CV,
     Fold,
     Folds,
     refuse_folds_by_order,
@@ -28,9 +31,27 @@ from .._splitting.given_folds import (
 class Request:
     """What the user asked for."""
 
-    search: ModelSearchCV
-    space: SearchSpace | None  # None for the default candidates
+    candidates: Candidates | None  # None for the default candidates
+    space: SearchSpace | None
+    scoring: Scoring
     metrics: list[Metric]  # empty for the default metric
+    cv: CV
+    pos_label: object
+    refit: Refit
+    n_jobs: int | None
+    random_state: int | None
+
+    def search_over(self, candidates: Candidates) -> ModelSearchCV:
+        """An unfitted search with these options."""
+        return ModelSearchCV(
+            candidates,
+            cv=self.cv,
+            scoring=self.scoring,
+            pos_label=self.pos_label,
+            refit=self.refit,
+            n_jobs=self.n_jobs,
+            random_state=self.random_state,
+        )
 
 
 @dataclass(frozen=True)
@@ -40,6 +61,7 @@ class Plan:
     train: Dataset
     folds: Folds
     metrics: list[Metric]
+    candidates: Candidates
     space: SearchSpace
     columns: list[Column]
     defaults: Defaults | None = None
@@ -68,19 +90,18 @@ def make_plan(
 
     The default metric and models will also suit ``inner_folds``, those of a nested search.
     """
-    search, seed = request.search, request.search.random_state
-    folds = draw_folds(train, search.cv, seed)
-    if not isinstance(search.cv, Integral):
+    folds = draw_folds(train, request.cv, request.random_state)
+    if not isinstance(request.cv, Integral):
         refuse_folds_by_order(train, folds)
         refuse_wider_gap(train, folds, train.gap, "the test rows")
     all_folds = [*inner_folds, *folds]
-    metrics = choose_metrics(request.metrics, train, all_folds, search.pos_label)
+    metrics = choose_metrics(request.metrics, train, all_folds, request.pos_label)
     check_folds(metrics, train, folds)
     columns = list(columns_of(train))
-    if request.space is not None:
-        return Plan(train, folds, metrics, request.space, columns)
+    if request.candidates and request.space:
+        return Plan(train, folds, metrics, request.candidates, request.space, columns)
     used, left_out = choose_features(train, columns)
-    defaults = choose_defaults(train, used, all_folds, metrics, seed)
-    search.set_params(candidates=defaults.candidates(defaults.wrapper))
-    space = expand(search.candidates)
-    return Plan(train, folds, metrics, space, columns, defaults, left_out)
+    defaults = choose_defaults(train, used, all_folds, metrics, request.random_state)
+    candidates = defaults.candidates(defaults.wrapper)
+    space = expand(candidates)
+    return Plan(train, folds, metrics, candidates, space, columns, defaults, left_out)

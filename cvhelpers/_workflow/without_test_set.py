@@ -5,28 +5,33 @@ import numpy as np
 from .._defaults.wrappers import wrapper_for
 from .._scoring.held_out import OuterFolds
 from .._search.candidates import SearchSpace, expand
-from .._search.estimator import fit_search
+from .._search.estimator import ModelSearchCV, fit_search
 from .._search.nested import Nesting, draw_inner_folds
+from .._search.runner import progress
 from .._splitting.dataset import Dataset
 from .._splitting.folds import draw_outer_folds
 from .plan import Plan, Request, make_plan
 
 
-def search_without_test_set(request: Request, data: Dataset) -> tuple[Plan, OuterFolds]:
-    """Fit the request's search on all rows, and return what its outer folds predicted."""
-    search = request.search
+def search_without_test_set(
+    request: Request, data: Dataset
+) -> tuple[ModelSearchCV, Plan, OuterFolds]:
+    """The search fitted on all rows, its plan, and what the outer folds predicted."""
     plan, nesting = _plan(request, data)
+    search, spaces = request.search_over(plan.candidates), _spaces(plan, nesting)
     parts, winners = [], []
     failures: dict[str, str] = {}
-    with plan.thread_limits():
-        for inner, predictions, _ in nesting.run(search, _spaces(plan, nesting)):
+    with plan.thread_limits(), progress(len(spaces) + 1, "search") as bar:
+        for inner, predictions, _ in nesting.run(search, spaces):
             parts.append(predictions)
             winners.append(inner.best_name_)
             for row, why in inner.failures_.items():
                 failures.setdefault(inner.cv_results_["model"][row], why)
-        fit_search(search, plan.space, data, plan.folds, plan.metrics)
+            bar.update()
+        fit_search(search, plan.space, data, plan.folds, plan.metrics, has_bar=False)
     rows = data.subset(_scored_rows(nesting), "test")
-    return plan, OuterFolds(data, nesting.outer_folds, parts, rows, winners, failures)
+    outer = OuterFolds(data, nesting.outer_folds, parts, rows, winners, failures)
+    return search, plan, outer
 
 
 def advice_on_nesting(request: Request, data: Dataset) -> str:
@@ -39,11 +44,11 @@ def advice_on_nesting(request: Request, data: Dataset) -> str:
 
 
 def _plan(request: Request, data: Dataset) -> tuple[Plan, Nesting]:
-    search = request.search
+    seed = request.random_state
     # Such a scorer is given one fold at a time, which must then mean something alone.
     is_by_fold = any(metric.needs_model for metric in request.metrics)
-    outer_folds = draw_outer_folds(data, search.random_state, is_by_fold)
-    inner_folds = draw_inner_folds(search, data, outer_folds)
+    outer_folds = draw_outer_folds(data, seed, is_by_fold)
+    inner_folds = draw_inner_folds(data, outer_folds, request.cv, seed)
     in_all_rows = [
         (rows[train], rows[held])
         for (rows, _), folds in zip(outer_folds, inner_folds, strict=True)

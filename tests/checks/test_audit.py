@@ -119,7 +119,8 @@ def test_declaring_groups_and_time_settles_their_findings(diabetes):
     X = X.assign(subject=np.arange(N) // 4)
     assert found(X, y) == [("time-column", ()), ("group-column", ("subject",))]
     assert found(X, y, groups=X["subject"], time=X.index) == []
-    assert found(X, y, groups=np.arange(N), time=X.index) == [("single-row-groups", ())]
+    ids = 1 + np.arange(N)
+    assert found(X, y, groups=ids, time=X.index) == [("single-row-groups", ())]
 
 
 def test_a_rare_class_is_a_finding(rng):

@@ -11,7 +11,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeRegressor
 
 import cvhelpers as cvh
-from tests.helpers import codes
+from tests.helpers import codes, finding
 
 
 @pytest.mark.parametrize(
@@ -30,36 +30,47 @@ def test_what_the_search_showed(candidates, code, diabetes):
 def test_a_winner_that_fails_on_the_test_set_is_a_finding(rng):
     X, time = rng.normal(size=(200, 1)), np.arange(200)
     y = np.where(time < 160, 1, -1) * X[:, 0] + 0.5 * rng.normal(size=200)
-    (finding,) = cvh.select_model(X, y, {"m": Ridge()}, time=time).findings
-    assert finding.code == "no-better-than-baseline" and "test set" in finding.message
-    assert "uneven" not in finding.message
+    (found,) = cvh.select_model(X, y, {"m": Ridge()}, time=time).findings
+    assert found.code == "no-better-than-baseline" and "test set" in found.message
+    assert "uneven" not in found.message
 
 
 def test_a_near_tie_does_not_advise_switching_after_the_test(diabetes):
-    (finding,) = cvh.select_model(*diabetes, {"a": Ridge(1), "b": Ridge(1.01)}).findings
-    assert "Keep it" in finding.message
-    assert "prefer" not in finding.message and "simpler" not in finding.message
+    (found,) = cvh.select_model(*diabetes, {"a": Ridge(1), "b": Ridge(1.01)}).findings
+    assert "Keep it" in found.message
+    assert "prefer" not in found.message and "simpler" not in found.message
 
 
 def test_a_winner_with_no_lead_may_be_of_no_use(diabetes):
-    (finding,) = cvh.select_model(*diabetes, {"m": DummyRegressor()}).findings
-    assert "no lead in the folds, so it may be of no use" in finding.message
+    (found,) = cvh.select_model(*diabetes, {"m": DummyRegressor()}).findings
+    assert "no lead in the folds, so it may be of no use" in found.message
 
 
 @pytest.mark.parametrize("holds_in_test_set", [True, False])
-def test_a_large_but_uneven_lead_is_called_unsure_and_not_useless(
-    holds_in_test_set, rng
-):
+def test_a_large_but_uneven_lead_is_settled_by_the_test_set(holds_in_test_set, rng):
     x, time = rng.normal(size=200), np.arange(200)
     y = x.copy()
     y[120:160] = 0.3 * x[120:160]  # In the last fold a constant does better.
     if not holds_in_test_set:
         y[160:] = -x[160:]
     report = cvh.select_model(x[:, None], y, {"m": Ridge()}, time=time, cv=3)
-    (finding,) = (f for f in report.findings if f.code == "no-better-than-baseline")
-    assert "ahead in 2 of 3 folds, but they are too few" in finding.message
-    assert "of no use" not in finding.message
-    assert ("on the test set" in finding.message) != holds_in_test_set
+    assert ("no-better-than-baseline" in codes(report)) != holds_in_test_set
+    if not holds_in_test_set:
+        message = finding(report, "no-better-than-baseline").message
+        assert "ahead in 2 of 3 folds, but they are too few" in message
+        assert "of no use" not in message and "on the test set" in message
+
+
+def test_a_candidate_with_no_setting_that_ran_did_not_run(diabetes):
+    candidates = {
+        "some": (Ridge(), {"alpha": [1, -1]}),
+        "none": (Ridge(), {"alpha": [-1, -2]}),
+    }
+    report = cvh.select_model(*diabetes, candidates)
+    some, none = (f.message for f in report.findings if f.code == "failed-candidate")
+    assert some.startswith("A setting of 'some' could not win")
+    assert none.startswith("'none' did not run, so it was not compared")
+    assert "No setting of 'none' ran" in report.method
 
 
 @pytest.mark.parametrize(

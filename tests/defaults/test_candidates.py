@@ -134,10 +134,10 @@ def test_the_grids_follow_the_size_of_the_table_as_documented(
 ):
     X = rng.normal(size=(n_rows, 2))
     y = np.arange(n_rows) % n_classes if n_classes else rng.normal(size=n_rows)
-    search = cvh.ModelSearchCV({})
-    make_plan(Request(search, None, []), Dataset(cvh.Part(X, y), None))
-    pipeline, grid = search.candidates["boosting"]
-    assert ("svm" in search.candidates) == has_svm
+    request = Request(None, None, None, [], 5, None, True, None, 0)
+    candidates = make_plan(request, Dataset(cvh.Part(X, y), None)).candidates
+    pipeline, grid = candidates["boosting"]
+    assert ("svm" in candidates) == has_svm
     assert grid["model__max_leaf_nodes"] == leaves
     assert grid.get("model__max_iter", [pipeline[-1].max_iter]) == rounds
     assert pipeline[-1].learning_rate == 10 / max(rounds)
@@ -176,3 +176,14 @@ def test_only_the_default_classifiers_get_one_blas_thread_and_only_while_they_ru
         cvh.select_model(rng.normal(size=(40, 2)), np.arange(40) % 2, cv=2, **options)
         assert {library["num_threads"] for library in blas.info()} == {2}
     assert seen == threads
+
+
+@pytest.mark.parametrize("order", ["by class", "by a feature"])
+def test_the_svms_score_does_not_depend_on_the_order_of_the_rows(order, rng):
+    y = np.arange(300) % 3
+    X = 1.5 * np.eye(3)[y] + rng.normal(size=(300, 3))
+    X[:, 0] += 6 * (rng.random(300) < 0.5)  # two kinds of row, which sorting parts
+    rows = np.lexsort([X[:, 0], y] if order == "by class" else [X[:, 0]])
+    svm, _ = cvh.select_model(X, y, cv=2).search.candidates["svm"]
+    shuffled, in_order = (clone(svm).fit(X[r], y[r]) for r in (np.arange(300), rows))
+    assert np.abs(shuffled.predict_proba(X) - in_order.predict_proba(X)).mean() < 0.04

@@ -80,7 +80,9 @@ def test_default_candidates_take_a_messy_table(n_classes, rng):
     assert len(names) == len(set(names)) == report.model[-1].n_features_in_
     assert {"numbers__x", "categories__colour_red"} <= set(names)
     new = X[:3].assign(colour="green", town=None, seen=pd.NaT, x=np.nan)
-    assert pd.notna(report.model.predict(new)).all()
+    with pytest.warns(UserWarning, match="not in its training rows"):
+        assert pd.notna(report.model.predict(new)).all()
+    X = report.split.train.X
     reordered = X[X.columns[::-1]].drop(columns="row")
     assert np.array_equal(report.model.predict(reordered), report.model.predict(X))
 
@@ -133,7 +135,9 @@ def test_unusable_input_is_refused(diabetes):
 @pytest.mark.slow
 def test_the_saved_model_predicts_without_cvhelpers(rng, tmp_path):
     X = messy_table(rng, 150)
-    model = cvh.select_model(X, X["x"] + rng.normal(size=150), cv=2).model
+    report = cvh.select_model(X, X["x"] + rng.normal(size=150), cv=2)
+    model, X = report.model, report.split.train.X
+    X = X.assign(colour=X["colour"].str.upper())
     joblib.dump((model, X), tmp_path / "model.joblib")
     printed = run_python(
         "import sys, joblib; sys.modules['cvhelpers'] = None;"

@@ -80,8 +80,9 @@ def test_a_forecast_must_beat_each_groups_last_value(panel):
     assert last < report.test.value < level.std()
     assert "last training value" in finding(report, "no-better-than-baseline").message
     assert f"Last training value: {report.baseline}" in one_line(report)
-    assert f"Previous value, one step ahead: {report.previous_value}" in one_line(
-        report
+    assert (
+        f"Previous value, always from one step earlier: {report.previous_value}"
+        in one_line(report)
     )
 
 

@@ -25,7 +25,6 @@ def test_only_a_different_model_on_the_test_set_warns(diabetes):
         warnings.simplefilter("error")
         for model in search, other:
             cvh.evaluate(model, split.validation)
-            cvh.evaluate(model, split.train)
         cvh.evaluate(search, split.test)
         cvh.evaluate(DummyRegressor().fit(*train), split.test)
         cvh.evaluate(

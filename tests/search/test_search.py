@@ -343,8 +343,16 @@ def test_a_progress_bar_counts_every_fit_of_long_work_only(diabetes, monkeypatch
     monkeypatch.setattr(runner, "SECONDS_BEFORE_BAR", 0)
     search.fit(*diabetes)
     assert re.findall(r"(\d)/6", output.getvalue()) == list("0123456")
-    cvh.nested_cv(search, *diabetes, cv=2)
-    assert re.search("2/2.*outer fold", output.getvalue())
+    for nest, total in [
+        (partial(cvh.nested_cv, search, *diabetes, cv=2), 2),
+        (partial(cvh.select_model, *diabetes, search.candidates, test_size=None), 11),
+    ]:
+        start = output.tell()
+        nest()
+        *states, erased, _ = output.getvalue()[start:].split("\r")[1:]
+        # One bar on one line, which is blank at the end.
+        assert states and all(f"/{total} [" in state for state in states)
+        assert "\n" not in output.getvalue() and erased.isspace()
 
 
 @pytest.mark.slow

@@ -118,11 +118,6 @@ def coarse_table(rng, n_rows=300):
 @pytest.mark.parametrize("copy", ["doubled", "oversampled", "five times"])
 def test_a_copied_table_of_coarse_columns_gets_its_true_score(copy, rng):
     X, y = coarse_table(rng)
-    if (
-        copy == "five times"
-    ):  # Only a table with one target per set shows this is no chance.
-        X, first = np.unique(X, axis=0, return_index=True)
-        y = y[first]
     everything = np.arange(len(y))
     origin = {
         "doubled": np.tile(everything, 2),
@@ -130,7 +125,7 @@ def test_a_copied_table_of_coarse_columns_gets_its_true_score(copy, rng):
         "five times": np.tile(everything, 5),
     }[copy]
     X, y = X[origin], y[origin]
-    assert_copies_stay_together(X, y, origin)
+    assert "copied-rows" in codes(X, y)
     search = cvh.ModelSearchCV(
         {"tree": DecisionTreeClassifier(random_state=0)}, scoring="balanced_accuracy"
     )
@@ -145,12 +140,102 @@ def test_a_copied_table_of_coarse_columns_gets_its_true_score(copy, rng):
     assert leaky.best_score_ > truth + 0.15
 
 
-def test_identical_features_stay_together_whatever_their_target(rng):
+def test_identical_features_stay_together_whatever_their_class(rng):
     origin = np.tile(np.arange(100), 2)
-    X, y = rng.normal(size=(100, 3))[origin], rng.normal(size=200)
+    X, y = rng.normal(size=(100, 3))[origin], np.repeat([0, 1], 100)
     assert "copied-rows" not in codes(X, y)  # No row occurs twice, target included.
     y[100] = y[0]
     assert_copies_stay_together(X, y, origin)
+
+
+def test_replicates_of_a_measurement_are_ordinary_rows_though_a_few_agree(rng):
+    X = rng.normal(size=(100, 3)).repeat(3, axis=0)
+    y = (X[:, 0] + rng.normal(size=300)).round(1)
+    assert pd.DataFrame(X).assign(y=y).duplicated().any()
+    assert "copied-rows" not in codes(X, y)
+
+
+def survey(rng, accuracy, n_rows=600):
+    """Independent rows of three categories. Each combination has its own likely class."""
+    X = rng.integers(6, size=(n_rows, 3))
+    likely = rng.integers(2, size=(6, 6, 6))[tuple(X.T)]
+    return pd.DataFrame(X, columns=list("abc")), likely ^ (
+        rng.random(n_rows) > accuracy
+    )
+
+
+SURVEY_FORMS = {
+    "codes": lambda X: X,
+    "words": lambda X: "answer " + X.astype(str),
+    "one-hot": lambda X: pd.get_dummies(X.astype(str)),
+    "sparse": lambda X: sparse.csr_array(pd.get_dummies(X.astype(str)).to_numpy(float)),
+    "derived": lambda X: X.assign(high=X["a"] > 2, weight=X["b"] / 7, d=X["c"] % 3),
+    "with-id": lambda X: X.assign(id=range(len(X))),
+}
+
+
+@pytest.mark.parametrize("dress", SURVEY_FORMS.values(), ids=SURVEY_FORMS)
+@pytest.mark.parametrize("accuracy", [0.75, 0.9])
+def test_independent_rows_of_a_few_categories_are_ordinary_rows(dress, accuracy, rng):
+    for _ in range(5):
+        X, y = survey(rng, accuracy)
+        assert_split_as_plain_rows(dress(X), y)
+
+
+def test_a_survey_scores_what_it_does_on_new_rows(rng):
+    errors = []
+    for _ in range(30):
+        X, y = survey(rng, 0.75, n_rows=5600)
+        model = DecisionTreeClassifier(random_state=0)
+        search = cvh.ModelSearchCV({"tree": model}).fit(X[:600], y[:600])
+        errors.append(search.best_score_ - search.score(X[600:], y[600:]))
+    assert abs(np.mean(errors)) < 0.03
+
+
+MULTIPLIED = {
+    "five times": lambda n, rng: np.tile(np.arange(n), 5),
+    "twenty times": lambda n, rng: np.arange(n).repeat(20),
+    "1 to 9 times": lambda n, rng: np.arange(n).repeat(rng.integers(1, 10, n)),
+    "6 to 15 times": lambda n, rng: rng.permutation(
+        np.arange(n).repeat(rng.integers(6, 16, n))
+    ),
+}
+
+
+@pytest.mark.parametrize("multiply", MULTIPLIED.values(), ids=MULTIPLIED)
+@pytest.mark.parametrize("target", ["quantity", "classes"])
+@pytest.mark.parametrize("features", ["measurements", "counts", "texts"])
+def test_a_table_that_a_join_multiplied_leaks_nothing(multiply, target, features, rng):
+    X = rng.normal(size=(200, 6))
+    y = rng.normal(size=200) if target == "quantity" else rng.integers(2, size=200)
+    # A few records agree in their features alone, as in most real tables.
+    X[:3] = X[3:6]
+    origin = multiply(200, rng)
+    X = {
+        "measurements": X,
+        "counts": (3 * X).round(),
+        "texts": np.array([f"a review that scores {row[0]:.6f}" for row in X]),
+    }[features]
+    assert_copies_stay_together(X[origin], y[origin], origin)
+
+
+def test_a_small_doubled_table_of_yes_and_no_keeps_each_pair_together(rng):
+    table = pd.DataFrame(rng.integers(2, size=(50, 6)))
+    table = pd.concat([table, table], ignore_index=True)
+    for side in cvh.make_folds(table.iloc[:, :5], table[5])[0]:
+        assert (table.iloc[side].value_counts() % 2 == 0).all()
+
+
+def test_rows_that_the_user_calls_independent_raise_no_finding(rng):
+    origin = np.r_[:100, :100]
+    X, y = rng.normal(size=(100, 3))[origin], rng.normal(size=100)[origin]
+    (found,) = cvh.audit(X, y)
+    assert "pass groups=range(len(X))" in found.message
+    assert cvh.audit(X, y, groups=range(len(X))) == []
+    model = {"tree": DecisionTreeRegressor(random_state=0)}
+    report = cvh.select_model(X, y, model, groups=range(len(X)))
+    assert {found.code for found in report.findings} <= {"no-better-than-baseline"}
+    assert set(origin[report.split.train.rows]) & set(origin[report.split.test.rows])
 
 
 def test_a_distinct_measurement_is_not_taken_for_a_row_number(rng):
@@ -164,10 +249,7 @@ def test_the_split_the_interval_and_the_report_follow_the_same_copies(rng):
     origin = np.r_[:300, :60]
     X, y = rng.normal(size=(300, 3))[origin], rng.integers(2, size=300)[origin]
     report = cvh.select_model(X, y, {"tree": DecisionTreeClassifier(random_state=0)})
-    assert (
-        "120 rows share their features with another row; they stayed together"
-        in report.method
-    )
+    assert "120 rows looked like copies of another row, and stayed" in report.method
     assert "over sets of copies" in report.test.note
     train = origin[report.split.train.rows]
     for one, other in report.search.folds_:

@@ -120,7 +120,7 @@ def test_the_guesses_wait_too():
     )
     assert report.baseline.value == np.mean(DAYS[80:] - 72)
     assert report.previous_value.value == 8
-    assert "Previous value, 8 steps ahead" in one_line(report)
+    assert "Previous value, always from 8 steps earlier" in one_line(report)
 
 
 @pytest.mark.slow

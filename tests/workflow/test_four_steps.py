@@ -96,9 +96,9 @@ def test_the_readmes_example_runs(tmp_path, monkeypatch, capsys):
     readme = (Path(__file__).parents[2] / "README.md").read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)
     exec(readme.split("```python")[1].split("```")[0], names := {})
-    assert "'target' (2 classes) with accuracy 0.9" in " ".join(
-        capsys.readouterr().out.split()
-    )
+    printed = " ".join(capsys.readouterr().out.split())
+    assert "'diagnosis' (2 classes) with accuracy 0.9" in printed
+    assert "recall of 'malignant'" in printed
     assert names["report"].model.predict_proba(names["X"]).shape == (569, 2)
     assert (tmp_path / "report.html").exists()
 

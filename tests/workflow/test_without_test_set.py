@@ -113,7 +113,10 @@ def test_a_winner_that_could_not_run_in_the_outer_folds_is_a_serious_finding(rng
         report.search.best_name_ == "big"
         and finding(report, "failed-candidate").is_serious
     )
-    assert "were 'flat' in 10. Settings of 'big' failed there" in report.method
+    assert (
+        "'flat' won 10 of the 10 outer folds. Settings of 'big' failed there"
+        in report.method
+    )
 
 
 @pytest.mark.parametrize("are_declared", [True, False])
@@ -153,10 +156,10 @@ def test_a_second_try_on_the_same_rows_warns(diabetes):
     ("n_rows", "options", "message"),
     [
         (2, {}, "Too few rows: this split needs 3.*Collect more data"),
-        (5, {}, "Inside outer fold 1: Too few rows.*fewer than cv=5"),
+        (5, {}, "Inside outer fold 1: Too few rows.*Pass cv=4"),
         (40, {"groups": np.arange(40) % 2}, "Too few groups.*Collect more data"),
-        (40, {"groups": np.arange(40) % 4}, "Too few groups.*fewer than cv=5"),
-        (40, {"time": np.arange(40) // 5}, "Too few times.*fewer than cv=5"),
+        (40, {"groups": np.arange(40) % 4}, "Too few groups.*Pass cv=3"),
+        (40, {"time": np.arange(40) // 5}, "Too few times.*Pass cv=3"),
         (40, {"cv": [(np.r_[:9], np.r_[9:20])]}, "list of folds.*number of folds"),
         (40, {"cv": TimeSeriesSplit(3)}, "Pass time="),
         (11, {"scoring": "r2"}, "Inside outer fold 1: Cannot score R²"),

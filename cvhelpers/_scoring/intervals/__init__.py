@@ -51,21 +51,26 @@ def interval(
     if metric.interval is None:
         what = "your own scorer" if metric.is_custom else metric.label
         raise NoInterval(f"there is no tested method for {what}")
-    kind, units = data.units.kind, data.units.codes
+    kind = data.units.kind
     require(len(data), _FEWEST_ROWS, "rows")
     require(len(data.units), FEWEST_UNITS, kind)
     method, name = METHODS[metric.interval]
     if kind == "times":
-        # Few, long blocks: neighbouring blocks must be nearly independent.
-        n_blocks = min(max(FEWEST_UNITS, round(len(data) ** (1 / 3))), len(data.units))
-        units = cut_in_time(units, len(data) * np.arange(1, n_blocks) / n_blocks)
         name += " over blocks of time"
     elif kind != "rows":
         name += f" over {kind}"
-    y = np.asarray(data.y)
+    y, units = np.asarray(data.y), independent_units(data)
     low, high = method(
         Sample(
             predictions, y, units, metric.pos_label, confidence, random_state, inflation
         )
     )
     return float(low), float(high), name
+
+
+def independent_units(data: Dataset) -> np.ndarray:
+    """Number each row's unit. Neighbouring times are alike, so they form a few long blocks."""
+    if data.units.kind != "times":
+        return data.units.codes
+    n_blocks = min(max(FEWEST_UNITS, round(len(data) ** (1 / 3))), len(data.units))
+    return cut_in_time(data.units.codes, len(data) * np.arange(1, n_blocks) / n_blocks)

@@ -92,7 +92,7 @@ def search_controls() -> Controls:
                 options=[*sizes, (NO_TEST_SET, "None")],
                 value=0.2,
             ),
-            "cv": control(ui.BoundedIntText, LABELS["cv"], value=5, min=2, max=20),
+            "cv": control(ui.BoundedIntText, LABELS["cv"], value=5, min=1, max=20),
             "scoring": control(
                 ui.Dropdown,
                 LABELS["scoring"],

@@ -43,7 +43,7 @@ VALUES: dict[tuple[str, object], str] = {
     ("test_size", None): "none",
 }
 
-_ROW_NUMBERS = "add a column of row numbers to the file, and choose it as"
+_ROW_NUMBERS = "add a column of row numbers from 0 to the file, and choose it as"
 _WRITE_DATES = "In the file, write the dates like 2024-01-13."
 # Advice that is Python, or that needs what the form lacks.
 _ADVICE = {
