@@ -8,7 +8,7 @@ import pandas as pd
 from .._data.part import Part
 from .._formatting import counted, listed
 from .._splitting.dataset import Dataset
-from .._splitting.overlap import count_training_rows
+from .._splitting.overlap import find_overlap
 from .finding import Finding
 
 
@@ -32,7 +32,7 @@ def split_findings(train: Dataset, test: Part) -> list[Finding]:
 
 
 def _shared_rows(train: Dataset, test: Part) -> Iterator[Finding]:
-    if not train.are_rows_independent and (count := count_training_rows(train, test)):
+    if not train.are_rows_independent and (count := find_overlap(train, test).n_rows):
         yield Finding(
             "shared-rows",
             (),

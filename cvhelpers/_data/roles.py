@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from .arrays import Vector, fractions
+from .arrays import Vector, fractions, name_of
 from .columns import FIRST_ROWS, Column
 from .part import Part
 from .task import Task
@@ -37,14 +37,10 @@ def is_the_groups(column: Column, data: Part) -> bool:
     if not column.is_relabelling_of(data.groups):
         return False
     groups = pd.Series(np.asarray(data.groups))
-    if len(column.levels) == len(
-        data
-    ):  # Any column of distinct values is a relabelling.
+    # Any column of distinct values is a relabelling.
+    if len(column.levels) == len(data):
         return bool((column.values.to_numpy() == groups.to_numpy()).all())
-    if (
-        column.kind not in ("number", "date")
-        or getattr(data.groups, "name", None) == column.name
-    ):
+    if column.kind not in ("number", "date") or name_of(data.groups) == column.name:
         return True
     # A subject's age has one value for each group too. A label also has their order.
     written = groups.astype(str).str.extract(r"(\d+\.?\d*)")[0].astype(float)

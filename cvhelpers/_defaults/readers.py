@@ -79,9 +79,8 @@ def label_reader(columns: list[Column]) -> Reader:
     )
     respell = chain(
         method("mask", is_known),
-        method(
-            "dropna", how="all"
-        ),  # Most often no row is left, and the rest is quick.
+        # Most often no row is left, and the rest is quick.
+        method("dropna", how="all"),
         _TO_PLAIN_SPELLING,
         method("radd", names),
         method(
@@ -140,9 +139,8 @@ def _text_date_reader(column: Column) -> Reader:
         if not dates.str.match(kind).any()
     ]
     changes.append((ZONE_BEFORE_OFFSET, " "))
-    if (
-        dayfirst
-    ):  # pandas' own dayfirst would also turn 2023-08-01 into the 8th of January.
+    # pandas' own dayfirst would also turn 2023-08-01 into the 8th of January.
+    if dayfirst:
         changes.append((DAY_AND_MONTH, MONTH_AND_DAY))
     return chain(
         method("astype", "str"),

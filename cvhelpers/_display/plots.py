@@ -113,9 +113,8 @@ def plot_curve(
     values = [search.cv_results_["params"][row][key] for row in rows]
     scores, ax = _natural_scores(search)[rows], _axes(ax)
     # 1 and 1.0 are two settings, which would share a place on an axis of numbers.
-    if all(isinstance(v, Real) for v in values) and len(set(values)) == len(
-        set(map(repr, values))
-    ):
+    are_numbers = all(isinstance(value, Real) for value in values)
+    if are_numbers and len(set(values)) == len(set(map(repr, values))):
         order = np.argsort(values)
         x, scores = np.array(values)[order], scores[order]
         ax.set_xscale("log" if x[0] > 0 and x[-1] / x[0] >= 100 else "linear")

@@ -79,7 +79,7 @@ class Report(Outcome):
                 "the model, use joblib.dump(report.model, path)."
             )
         path = Path(path).resolve()
-        with TemporaryDirectory(dir=path.parent) as folder:
+        with TemporaryDirectory(dir=path.parent.resolve(strict=True)) as folder:
             draft = Path(folder, path.name)
             draft.write_text(self.to_html(), encoding="utf-8")
             if path.exists():

@@ -1,5 +1,7 @@
 """Step 4: score a model once on the test set."""
 
+import warnings
+
 import pandas as pd
 from sklearn.base import BaseEstimator
 
@@ -12,12 +14,9 @@ from .._search.candidates import task_of
 from .._search.estimator import TRAINING_ROWS, ModelSearchCV, winner_of
 from .._search.problem import choose_metrics, with_task
 from .._splitting.dataset import Dataset
-from .._splitting.overlap import count_training_rows
+from .._splitting.overlap import FEW_SHARED, find_overlap
 from .estimate import CONFIDENCE, Estimate, estimate
 from .reuse import record_use
-
-# A few shared rows may be true repeats, which barely move the score.
-_MOST_SHARE_OF_TRAINING_ROWS = 0.1
 
 
 def evaluate(
@@ -37,8 +36,9 @@ def evaluate(
     baseline does not count. Labels that the model never saw are refused.
 
     So are training rows, where it can know them: ``split.train``, and the rows that a
-    `ModelSearchCV` was fitted on in this process. It cannot know what another model, or
-    a search loaded from a file, has seen. Check such a split with :func:`audit`.
+    `ModelSearchCV` was fitted on in this process. Rows that only look like copies of
+    those give a warning. It cannot know what another model, or a search loaded from a
+    file, has seen. Check such a split with :func:`audit`.
 
     Parameters
     ----------
@@ -86,7 +86,7 @@ def evaluate(
         raise ValueError(f"confidence={confidence!r}: give a share, such as 0.95.")
     fitted = winner_of(model) if isinstance(model, ModelSearchCV) else model
     require_known_labels(fitted, part.y)
-    _refuse_training_rows(model, part)
+    _check_unseen(model, part)
     if scoring is None and not isinstance(model, ModelSearchCV):
         scoring = _scoring_of(model)
         if scoring and pos_label is None and 1 in list(getattr(model, "classes_", [])):
@@ -111,23 +111,25 @@ def check_held_out(part: Dataset, metric: Metric, where: str, fix: str) -> None:
     metric.check_rows(part.y, len((part.train or part).classes), where, fix)
 
 
-def _refuse_training_rows(model: BaseEstimator, part: Part) -> None:
+def _check_unseen(model: BaseEstimator, part: Part) -> None:
     if isinstance(part, Dataset) and part.role == "training":
         raise ValueError(
             "part is the training set, on which a score is too good. Pass split.test. For "
             "the training score, use model.score(part.X, part.y)."
         )
-    train = TRAINING_ROWS.get(model) if isinstance(model, ModelSearchCV) else None
-    if train is None or part.are_rows_independent:
+    if not isinstance(model, ModelSearchCV) or model not in TRAINING_ROWS:
         return
-    count = count_training_rows(train, part)
-    if count > _MOST_SHARE_OF_TRAINING_ROWS * len(part):
-        raise ValueError(
-            f"The search was fitted on {count:,} of these {len(part):,} rows, or on copies "
-            "of them, so their score would be too good. Split first, and fit it on the "
-            "training rows alone. If these are separate observations, give the Part "
-            "groups=range(len(X_test))."
-        )
+    n_rows, is_certain = find_overlap(TRAINING_ROWS[model], part)
+    message = (
+        f"The search was fitted on {n_rows:,} of these {len(part):,} rows, or on copies "
+        "of them, so their score is too good. Remove copies and split first, then fit it "
+        "on the training rows alone. If these are separate observations, give the Part "
+        "groups=range(len(X_test))."
+    )
+    if is_certain:
+        raise ValueError(message)
+    if n_rows > FEW_SHARED * len(part):
+        warnings.warn(message, stacklevel=3)
 
 
 def _scoring_of(model: BaseEstimator) -> Scoring:

@@ -16,16 +16,21 @@ from .identical import encoded_features, number_features, number_rows
 _LARGEST_SET, _LARGEST_SHARE = 30, 0.1
 _FEWEST_ROWS_TO_SHOW_A_MULTIPLE = 10
 _FEWEST_SETS_OF_A_LONE_COLUMN = 50
-_FEWEST_ROWS_PER_VALUE = (
-    5  # A column with fewer is too fine for rows to agree by chance.
-)
+# A column with fewer rows for each value is fine: rows seldom agree in it by chance.
+_FEWEST_ROWS_PER_VALUE = 5
 _FEW, _MOST = 0.1, 0.5  # of the rows, in sets that hold several targets
 _SHUFFLES = 3
 _LEAST_SHARE_OF_DISTINCT_ROWS = 0.8
 
 
-def find_copies(data: Part, task: Task) -> np.ndarray | None:
-    """Number the rows so that each set shares a number; None if there is no set."""
+def find_copies(
+    data: Part, task: Task, must_be_sure: bool = False
+) -> np.ndarray | None:
+    """Number the rows so that each set shares a number; None if there is no set.
+
+    Where a column has many values, keeping its repeats together costs nothing, so they
+    count even in doubt. A refusal or a stated fact must be sure.
+    """
     sets = number_features(data)
     if sets.max() + 1 == len(data):
         return None
@@ -46,7 +51,7 @@ def find_copies(data: Part, task: Task) -> np.ndarray | None:
     turn = pd.Series(rows).groupby(rows).cumcount().to_numpy()
     once = np.flatnonzero(turn % k == 0)
     columns = [encode(codes[once]) for codes in encoded_features(data)]
-    if _chance_explains(columns, sets[once], target[once], task):
+    if _chance_explains(columns, sets[once], target[once], task, must_be_sure):
         if k == 1:
             return None
         copies = number_rows([rows, turn // k])
@@ -54,7 +59,11 @@ def find_copies(data: Part, task: Task) -> np.ndarray | None:
 
 
 def _chance_explains(
-    columns: list[np.ndarray], sets: np.ndarray, target: np.ndarray, task: Task
+    columns: list[np.ndarray],
+    sets: np.ndarray,
+    target: np.ndarray,
+    task: Task,
+    must_be_sure: bool,
 ) -> bool:
     """Whether independent rows would repeat about as often as these do."""
     n_targets = pd.Series(target).groupby(sets).nunique()
@@ -62,7 +71,10 @@ def _chance_explains(
     n_repeats, n_replicates = len(target) - n_targets.sum(), (n_targets - 1).sum()
     if task == "regression" and 2 * n_repeats < n_replicates:
         return True
-    if max(codes.max() + 1 for codes in columns) * _FEWEST_ROWS_PER_VALUE > len(target):
+    n_values = max(codes.max() + 1 for codes in columns)
+    is_fine = n_values * _FEWEST_ROWS_PER_VALUE > len(target)
+    compared = [*columns, target] if task == "regression" else columns
+    if is_fine and not (must_be_sure and _repeats_by_chance(compared)):
         return False
 
     columns, varied_share = _join_one_hot(columns), np.mean(n_targets[sets] > 1)
@@ -80,16 +92,19 @@ def _chance_explains(
     return all(_shuffles_repeat_alike([c[rows] for c in columns]) for rows in by_class)
 
 
-def _shuffles_repeat_alike(columns: list[np.ndarray]) -> bool:
-    """Compare the repeats with those that are left when each column is shuffled alone."""
-    rng, n_rows = np.random.default_rng(0), len(columns[0])
-    n_distinct = number_rows(columns).max() + 1
+def _repeats_by_chance(columns: list[np.ndarray]) -> float:
+    """The mean number of repeats that are left when each column is shuffled alone."""
+    rng = np.random.default_rng(0)
     shuffles = (number_rows(map(rng.permutation, columns)) for _ in range(_SHUFFLES))
-    n_expected = np.mean([shuffle.max() + 1 for shuffle in shuffles])
-    by_chance = n_rows - n_expected
+    return float(np.mean([len(rows) - rows.max() - 1 for rows in shuffles]))
+
+
+def _shuffles_repeat_alike(columns: list[np.ndarray]) -> bool:
+    n_rows, by_chance = len(columns[0]), _repeats_by_chance(columns)
+    n_distinct = number_rows(columns).max() + 1
     # Twice as many are allowed, since the columns of real tables are correlated.
     most_repeats = 2 * by_chance + 2 * np.sqrt(by_chance) + 0.01 * n_rows
-    fewest_distinct = _LEAST_SHARE_OF_DISTINCT_ROWS * n_expected - 1
+    fewest_distinct = _LEAST_SHARE_OF_DISTINCT_ROWS * (n_rows - by_chance) - 1
     return bool(n_rows - n_distinct <= most_repeats and n_distinct >= fewest_distinct)
 
 

@@ -74,9 +74,8 @@ def draw_folds(data: Dataset, cv: CV, random_state: int | None) -> Folds:
     """`make_folds` on rows that are already checked."""
     require_two_classes(data)
     is_in_time = data.units.kind == "times"
-    fewest_folds = (
-        1 if is_in_time else 2
-    )  # One forward fold validates on the latest rows.
+    # One forward fold validates on the latest rows.
+    fewest_folds = 1 if is_in_time else 2
     if not isinstance(cv, Integral) or int(cv) < fewest_folds:
         return given_folds(data, cv)
     n_folds = int(cv)

@@ -1,8 +1,10 @@
 """Count the rows of a test set, made elsewhere, that are also training rows."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
-from scipy import sparse
+from scipy import sparse, special
 
 from .._data.arrays import Features, encode, take
 from .._data.part import Part
@@ -10,36 +12,48 @@ from .copies import find_copies
 from .dataset import Dataset
 from .identical import number_features, number_rows
 
+# A few shared rows may be true repeats, which barely move the score.
+FEW_SHARED = 0.1
 _TOO_UNLIKELY = 1e-6
 
 
-def count_training_rows(train: Dataset, test: Part) -> int:
+class Overlap(NamedTuple):
+    """Test rows that are also training rows."""
+
+    n_rows: int = 0
+    is_certain: bool = False  # Otherwise they only look like copies.
+
+
+def find_overlap(train: Dataset, test: Part) -> Overlap:
     """By the copy rule, so that repeats which chance explains do not count."""
-    if (X := _stacked(train.features, test.features)) is None:
-        return 0
+    if (
+        test.are_rows_independent
+        or (X := _stacked(train.features, test.features)) is None
+    ):
+        return Overlap()
     y = encode(
         np.concatenate([np.asarray(part.y, dtype=object) for part in (train, test)])
     )
     rows = number_rows([number_features(Part(X, y)), y])
     ours, theirs = rows[: len(train)], rows[len(train) :]
     is_shared = np.isin(theirs, ours)
-    if not is_shared.any():
-        return 0
+    if not (n_shared := int(is_shared.sum())):
+        return Overlap()
     # A new row would repeat a training row about as often as these repeat each other.
-    chance = np.mean(np.bincount(ours)[ours] > 1)
-    if is_shared.all() and chance ** len(test) < _TOO_UNLIKELY:
-        return len(test)
+    chance = max(FEW_SHARED, np.mean(np.bincount(ours)[ours] > 1))
+    if special.bdtrc(n_shared - 1, len(test), chance) < _TOO_UNLIKELY:
+        return Overlap(n_shared, is_certain=True)
 
     is_kept = np.ones(len(rows), dtype=bool)
-    if (
-        train.units.kind == "sets of copies"
-    ):  # Oversampled training rows are no overlap.
+    # Oversampled training rows are no overlap.
+    if train.units.kind == "sets of copies":
         is_kept[: len(train)] = ~pd.Index(ours).duplicated()
     kept = np.flatnonzero(is_kept)
-    copies = find_copies(Part(take(X, kept), y[kept]), train.task)
+    copies = find_copies(Part(take(X, kept), y[kept]), train.task, must_be_sure=True)
     if copies is None:
-        return 0
-    return int(np.sum(is_shared & np.isin(copies[-len(test) :], copies[: -len(test)])))
+        return Overlap()
+    is_copy = np.isin(copies[-len(test) :], copies[: -len(test)])
+    return Overlap(int(np.sum(is_shared & is_copy)))
 
 
 def _stacked(one: Features, other: Features) -> Features | None:

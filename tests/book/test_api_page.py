@@ -42,3 +42,12 @@ def test_the_page_installs_the_package_and_each_extra_for_users():
     assert "\npip install .\n" in PAGE
     extras = set(re.findall(r'pip install "\.\[(\w+)\]"', PAGE))
     assert extras == set(project["optional-dependencies"]) - {"dev"}
+
+
+def test_the_docs_say_what_to_store_and_promise_no_calibration():
+    defaults = (ROOT / "book/reference/defaults.md").read_text(encoding="utf-8")
+    for text in defaults, inspect.getdoc(cvh.Report):
+        assert "joblib.dump" in text and "may not load in another version" in text
+    assert (
+        "mean what they say" not in defaults and "check their calibration" in defaults
+    )

@@ -1,3 +1,5 @@
+from decimal import Decimal
+
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -183,3 +185,23 @@ def test_a_spreadsheets_day_first_dates_are_read(step):
 def test_a_polars_category_stays_one():
     X = pl.DataFrame({"code": pl.Series(["100", "101"], dtype=pl.Categorical)})
     assert cvh.Part(X, [0, 1]).X["code"].dtype == "category"
+
+
+def test_a_multiindex_as_groups_has_a_group_for_each_combination(rng):
+    X, y, number = rng.normal(size=(120, 2)), rng.normal(size=120), np.arange(120) // 4
+    groups = pd.MultiIndex.from_arrays(
+        [number // 10, number % 10], names=["site", "no"]
+    )
+    report = cvh.select_model(X, y, {"m": Ridge()}, groups=groups)
+    assert "30 groups" in report.method
+    assert not set(number[report.split.train.rows]) & set(
+        number[report.split.test.rows]
+    )
+
+
+@pytest.mark.parametrize("convert", [list, pd.Series, pl.Series])
+def test_a_decimal_target_is_its_numbers(convert, diabetes):
+    X, y = diabetes
+    prices = convert([Decimal(int(value)) / 100 for value in y])
+    expected = cvh.select_model(X, y / 100, {"m": Ridge()}).test.value
+    assert cvh.select_model(X, prices, {"m": Ridge()}).test.value == expected

@@ -70,3 +70,14 @@ def test_a_grid_too_small_for_a_plot_names_one_that_works(diabetes):
         cvh.plot_curve(search, model="fixed")
     with pytest.raises(ValueError, match="varies 1 .* needs 2. Use plot_curve"):
         cvh.plot_grid(search, model="tuned")
+
+
+def test_one_feature_and_all_features_are_told_apart(diabetes):
+    grid = {"max_depth": [2, 3], "max_features": [1, 1.0]}
+    tree = DecisionTreeRegressor(random_state=0)
+    report = cvh.select_model(*diabetes, {"tree": (tree, grid)})
+    assert "max_features=1 " in repr(report) and "max_features=1.0" in repr(report)
+    ax = cvh.plot_grid(report.search, "max_features")
+    assert len({text.get_position() for text in ax.texts}) == 4
+    for axes in ax, cvh.plot_curve(report.search, "max_features"):
+        assert [label.get_text() for label in axes.get_xticklabels()] == ["1", "1.0"]

@@ -1,5 +1,6 @@
 import pickle
 import re
+import sys
 from html import escape
 from urllib.parse import unquote
 
@@ -19,7 +20,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import cvhelpers as cvh
-from tests.helpers import codes, one_line
+from tests.helpers import codes, one_line, run_python
 
 
 def test_the_saved_page_is_whole_and_the_users_text_stays_text(rng, tmp_path):
@@ -182,3 +183,53 @@ def test_a_later_refit_of_the_model_changes_no_score(cancer):
     before = report.to_html()
     report.model.fit(cancer[0], 1 - cancer[1])
     assert pickle.loads(pickle.dumps(report)).to_html() == before
+
+
+def test_a_clean_report_says_what_the_checks_cannot_see(cancer):
+    text = one_line(cvh.select_model(*cancer, {"m": GaussianNB()}))
+    assert "no serious problem. They cannot see" in text and "oversampling" in text
+
+
+@pytest.mark.parametrize("labels", [["low", "mid", "high"], None])
+def test_classes_keep_their_own_order_and_are_counted(labels, rng):
+    x = rng.permutation(120)
+    y = pd.cut(x, [-1, 19, 99, 120], labels=labels)
+    X = (x + rng.normal(0, 20, 120))[:, None]
+    report = cvh.select_model(X, y, {"m": GaussianNB()})
+    low, mid, high = map(str, y.categories)
+    assert f"actual {low} {mid} {high} {low} " in one_line(report)
+    counts = f"'{low}' in 20 rows, '{mid}' in 80 rows, '{high}' in 20 rows"
+    assert counts in one_line(report) and counts in report.method
+
+
+def test_the_method_of_a_nested_run_is_in_whole_sentences(diabetes):
+    method = cvh.select_model(*diabetes, test_size=None, cv=2).method
+    assert "The features were prepared in a pipeline" in method
+    assert re.search(r"The candidate '\w+' won \d+ of the 10 outer folds[.,]", method)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="limits the size of files")
+def test_a_failed_save_leaves_the_earlier_file_whole(tmp_path):
+    path = tmp_path / "report.html"
+    printed = run_python(f"""
+import resource, signal
+from sklearn.datasets import load_iris
+from sklearn.naive_bayes import GaussianNB
+import cvhelpers as cvh
+report = cvh.select_model(*load_iris(return_X_y=True), {{"m": GaussianNB()}})
+report.save({str(path)!r})
+signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
+try:
+    report.save({str(path)!r})
+except OSError as error:
+    print(error)
+""")
+    assert "too large" in printed and list(tmp_path.iterdir()) == [path]
+    assert path.read_text(encoding="utf-8").endswith("</html>\n")
+
+
+def test_a_missing_folder_is_named(cancer, tmp_path):
+    report = cvh.select_model(*cancer, {"m": GaussianNB()})
+    with pytest.raises(FileNotFoundError, match="nowhere'$"):
+        report.save(tmp_path / "nowhere" / "report.html")

@@ -136,6 +136,9 @@ BAD = {
     "groups alike": ({"g": np.tile(["p", "P", "q"], 20)}, {"groups": "g"}),
     "few groups": ({"g": ROWS % 4}, {"groups": "g"}),
     "words as the time": ({"t": np.tile(["May", "June"], 30)}, {"time": "t"}),
+    "one fold": ({}, {"cv": 1}),
+    "two years": ({"t": 2000 + ROWS % 2}, {"time": "t"}),
+    "three years": ({"t": 2000 + ROWS % 3}, {"time": "t"}),
     "a long gap": ({"t": ROWS}, {"time": "t", "gap": 45}),
     "a longer gap": ({"t": ROWS}, {"time": "t", "gap": 99}),
     "the target as the time": ({}, {"time": "y"}),
@@ -168,7 +171,7 @@ def test_advice_on_a_table_names_a_control_and_holds_no_python(form, case):
     text = " ".join(messages)
     assert form.report is None and 'role="alert"' in form.message.value
     assert not re.search(
-        r"\w=|\w\(|_size|candidates of|own candidates|regressors", text
+        r"\w=|\w\(|_size|candidates of|own candidates|regressors|holdout", text
     )
     named = set(re.findall("“(.*?)”", messages[-1]))
     assert named <= {*LABELS.values(), "Target", "Leave out"}

@@ -7,8 +7,10 @@ import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn.calibration import CalibratedClassifierCV
+from sklearn.datasets import load_iris
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import train_test_split
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -95,3 +97,24 @@ def test_a_frozen_model_is_refused(wrap, noise):
     frozen = FrozenEstimator(KNeighborsClassifier(1).fit(*noise))
     with pytest.raises(ValueError, match="'m': a FrozenEstimator cannot learn"):
         cvh.select_model(*noise, {"m": wrap(frozen)})
+
+
+@pytest.mark.parametrize("columns", [[0], [2], [0, 1], [2, 3], [0, 1, 2]], ids=str)
+@pytest.mark.parametrize("seed", range(3))
+def test_a_few_rounded_measurements_repeat_by_chance(columns, seed):
+    X, y = load_iris(return_X_y=True)
+    X_train, X_test, y_train, y_test = train_test_split(
+        X[:, columns], y, random_state=seed
+    )
+    search = cvh.ModelSearchCV(MEMORIZER).fit(X_train, y_train)
+    test = cvh.Part(X_test, y_test)
+    assert cvh.evaluate(search, test).value == search.score(X_test, y_test)
+    assert "shared-rows" not in repr(cvh.audit(X_train, y_train, test=test))
+
+
+def test_copies_that_a_split_divided_give_a_warning(noise):
+    train, test = train_test_split(np.r_[:200, :100], random_state=0)
+    X, y = noise
+    search = cvh.ModelSearchCV(MEMORIZER).fit(X[train], y[train])
+    with pytest.warns(UserWarning, match=f"fitted on {np.isin(test, train).sum()} of"):
+        cvh.evaluate(search, cvh.Part(X[test], y[test]))

@@ -60,7 +60,7 @@ def test_several_series_are_checked_without_groups(sales):
     with pytest.raises(ValueError, match="1 time earlier"):
         select(sales, lag(sales, 1), groups=None)
     sales["y"] = sales["y"] // 8  # Few values, which recur at any lag.
-    assert select(sales, lag(sales, 3), groups=None).left_out == {}
+    assert select(sales, lag(sales, 3), groups=None, task="regression").left_out == {}
 
 
 @pytest.mark.parametrize(("steps", "gap"), [(3, 2), (12, 2), (1, 0)])

@@ -10,6 +10,8 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.model_selection import (
     GroupKFold,
     KFold,
+    LeaveOneGroupOut,
+    PredefinedSplit,
     StratifiedKFold,
     TimeSeriesSplit,
     cross_val_score,
@@ -276,3 +278,23 @@ def test_a_refusal_in_a_fold_says_that_it_counts_training_rows(rng):
     groups = np.arange(100) // 5
     with pytest.raises(ValueError, match="Class True has 5 of the 80 training rows"):
         cvh.select_model(rng.normal(size=(100, 2)), groups < 2, groups=groups)
+
+
+@pytest.mark.parametrize(
+    ("cv", "message"),
+    [
+        (GroupKFold(), "GroupKFold could not split 80 rows. Pass each row's group"),
+        (LeaveOneGroupOut(), "Pass each row's group as groups="),
+        (PredefinedSplit(np.arange(100) % 5), "labels 100 rows, but 80 .* as groups="),
+    ],
+)
+def test_a_splitter_that_cannot_split_these_rows_gets_advice_that_works(
+    cv, message, rng
+):
+    X, y = rng.normal(size=(100, 2)), rng.normal(size=100)
+    candidates = {"m": LinearRegression()}
+    with pytest.raises(ValueError, match=message):
+        cvh.select_model(X, y, candidates, cv=cv)
+    cv = 5 if isinstance(cv, PredefinedSplit) else cv
+    report = cvh.select_model(X, y, candidates, cv=cv, groups=np.arange(100) % 10)
+    assert np.isfinite(report.test.value)

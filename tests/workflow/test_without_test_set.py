@@ -13,6 +13,7 @@ from sklearn.model_selection import (
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 import cvhelpers as cvh
@@ -215,3 +216,17 @@ def test_the_interval_holds_the_true_score_of_the_final_model():
     found = summarize([SETTINGS[0].trial(seed) for seed in range(300)])
     rmse = found.loc["root_mean_squared_error"]
     assert 0.93 <= rmse["coverage"] <= 0.98 and rmse["nested"] < 0.6 * rmse["test set"]
+
+
+@pytest.mark.parametrize(
+    "model", [SVC(), LogisticRegression()], ids=["svm", "logistic"]
+)
+def test_a_loss_on_decision_values_is_scikit_learns_and_positive(model, cancer):
+    hinge = metrics.make_scorer(
+        metrics.hinge_loss, greater_is_better=False, response_method="decision_function"
+    )
+    model = make_pipeline(StandardScaler(), model)
+    report = cvh.select_model(*cancer, {"m": model}, scoring=hinge, test_size=None)
+    expected = -cross_val_score(model, *cancer, cv=report.folds, scoring=hinge).mean()
+    assert expected > 0 and report.test.value == pytest.approx(expected)
+    assert "Lower is better" in one_line(report)

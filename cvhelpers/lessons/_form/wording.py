@@ -85,7 +85,8 @@ _ADVICE = {
     r"dtype=\{[^{}]*: float\} to keep it": "move it up in the file to keep it",
     r"name it in na_values= when reading the file": "add it to “Missing values”",
     r"[Pp]ass (the column[\w ]*) as (groups|time)=": r"choose \1 as \2=",
-    r"fewer than cv=(\d+)": r"fewer “Folds” than \1",
+    r"^cv=1: .*": "One fold needs a “Time”. Pass cv=5.",
+    r"such a label, drop it": "such a label, add it to “Leave out”",
     r"cv=(\d+) or fewer folds": r"\1 or fewer “Folds”",
     r"smaller gap than gap=": "smaller “Gap” than ",
     r"gap=(\d+) (leaves|counts)": r"A “Gap” of \1 \2",
@@ -108,6 +109,7 @@ _ADVICE = {
 _LEFT_OUT = re.compile(
     r" If it is a real feature, pass your own candidates\.| To use it, pass a text pipeline\."
     r"| or use regressors|, or read it with pandas| \(n_samples=\d+\)"
+    r"|, or test one model with no search, by holdout and evaluate"
     r"| Next time, extend the grid on that side\."
 )
 _LITERAL = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
