@@ -21,6 +21,7 @@ LAYERS = [
     "_splitting",
     "_metrics",
     "_data",
+    "_advice",
     "_formatting",
 ]
 
@@ -45,7 +46,7 @@ def imported_layers(module):
 def test_imports_run_one_way(module):
     layer = module.parts[1].removesuffix(".py")
     if layer == "_io":
-        allowed = {"_io", "_data", "_formatting"}
+        allowed = {"_io", "_data", "_advice", "_formatting"}
     else:
         allowed = set(LAYERS[LAYERS.index(layer) :])
     # The form offers read_table's options, and refuses an upload by its limit.

@@ -12,11 +12,10 @@ from .columns import (
     free_text,
     id_column,
     infinite_values,
-    missing_code,
-    missing_code_in_target,
     mostly_missing,
-    time_column,
+    unread_values,
 )
+from .far_values import far_target, missing_code
 from .finding import Finding, serious_first
 from .leaks import target_leak, too_recent_target
 from .rows import (
@@ -28,6 +27,7 @@ from .rows import (
 )
 from .split import split_findings
 from .subjects import group_column, groups_as_feature
+from .times import time_column
 
 
 def audit(
@@ -84,26 +84,32 @@ def column_findings(
     data: Dataset, columns: list[Column], candidates: Literal["default", "own"] | None
 ) -> list[Finding]:
     """What the columns show, for the candidates that ran on them, if any did."""
+    subjects = list(group_column(data, columns))
+    # A subject also gives its own answers away. Making it the groups settles both.
+    named = {name for f in subjects if f.is_serious for name in f.columns}
+    others = [column for column in columns if column.name not in named]
     findings = [
-        *target_leak(data, columns),
+        *target_leak(data, others),
         *too_recent_target(data, columns),
         *groups_as_feature(data, columns, is_left_out=candidates == "default"),
-        *time_column(data, columns),
-        *group_column(data, columns),
-        *id_column(columns, is_left_out=candidates == "default"),
+        *time_column(
+            data, columns, has_subjects=bool(named) or data.groups is not None
+        ),
+        *subjects,
+        *id_column(others, is_left_out=candidates == "default"),
         *missing_code(columns),
         *infinite_values(columns),
         *mostly_missing(columns),
     ]
     if candidates != "own":  # The user's pipeline has dealt with any text.
-        findings += free_text(columns)
+        findings += [*unread_values(others), *free_text(columns)]
     return findings
 
 
 def row_findings(data: Dataset, has_own_folds: bool = False) -> list[Finding]:
     """What the rows and the target show."""
     return [
-        *missing_code_in_target(data),
+        *far_target(data),
         *copied_rows(data, has_own_folds),
         *single_row_groups(data),
         *similar_labels(data),

@@ -1,55 +1,71 @@
 """What the columns show by themselves."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
-import pandas as pd
 
+from .._advice import Fix, in_python
 from .._data.columns import Column
-from .._data.part import Part
+from .._data.dates import CONVERT_DATES
+from .._data.numbers import is_number
 from .finding import Finding, column_finding
 
-_MISSING_CODES = (-9999, -999, -200, -99, 999, 9999)
-# A code stands over half its own size, and this many usual steps, from the other values.
-_FEWEST_STEPS_AWAY = 10
 _MOSTLY = 0.5
-_FEWEST_TIMES_TO_SEARCH, _FEWEST_TIMES_FOR_FIVE_FOLDS = 3, 8
-
-
-def time_column(data: Part, columns: list[Column]) -> Iterator[Finding]:
-    """Dates among the features or in the index, with no ``time``."""
-    if data.time is not None:
-        return
-    risk = (
-        "A shuffled split trains on the future and makes a forecast look too good. If the model is "
-        "for later rows,"
-    )
-    times = [column for column in columns if column.is_time]
-    n_times = max((len(column.levels) for column in times), default=0)
-    fix = "pass the column as time=."
-    if n_times < _FEWEST_TIMES_TO_SEARCH:
-        fix = "train on its first value and test on its second, or find a finer time."
-    elif n_times < _FEWEST_TIMES_FOR_FIVE_FOLDS:
-        fix += " With so few times, pass cv=1 as well."
-    yield from column_finding("time-column", times, f"looks like a time. {risk} {fix}")
-    if isinstance(getattr(data.X, "index", None), pd.DatetimeIndex | pd.PeriodIndex):
-        yield Finding(
-            "time-column", (), f"The index holds dates. {risk} pass time=X.index."
-        )
+# A digit, in what is neither a bound such as <0.1 nor a spreadsheet's error.
+_VALUE = re.compile(r"(?!\s*[<>≤≥#]).*\d")
+_FEW_MARKS, _FEW_LEVELS = 5, 30  # So few each get a column, and little is lost.
 
 
 def id_column(columns: list[Column], is_left_out: bool) -> Iterator[Finding]:
     """A row number or an ID, which is serious only where a model may read it."""
-    fix = "Drop it; the default candidates leave it out."
+    done, fix = (
+        "The default candidates leave it out.",
+        in_python("drop it", "For others"),
+    )
     if is_left_out:
-        fix = "It was left out. If it is a real feature, pass your own candidates."
+        done = "It was left out."
+        fix = in_python("pass your own candidates", "If it is a real feature")
     yield from column_finding(
         "id-column",
         [column for column in columns if column.kind == "id"],
         "looks like a row number or ID. It says nothing about new rows, and can leak "
-        f"the order of the file. {fix}",
-        "columns" if is_left_out else "score",
+        f"the order of the file. {done}",
+        fix,
+        topic="columns" if is_left_out else "score",
     )
+
+
+def unread_values(columns: list[Column]) -> Iterator[Finding]:
+    """Numbers with a mark, or dates, in a form that no rule can safely read."""
+    for column in columns:
+        if lost := list(filter(_is_unread, column.marks)):
+            found = f"holds numbers with a mark, such as {lost[0]!r}. Those count as missing."
+        elif column.looks_like:
+            example = next(
+                filter(_is_unread, map(str, column.levels)), column.levels[0]
+            )
+            found = (
+                f"looks like {column.looks_like} in a form that cannot be read, such as "
+                f"{example!r}. As categories, they lose their order and size."
+            )
+        else:
+            continue
+        is_much = len(lost) > _FEW_MARKS if lost else len(column.levels) > _FEW_LEVELS
+        fix = Fix(
+            "numbers", python="convert it to numbers, and keep what each mark means"
+        )
+        yield from column_finding(
+            "unread-values",
+            [column],
+            found,
+            CONVERT_DATES if column.looks_like == "dates" else fix,
+            topic="score" if is_much else "columns",
+        )
+
+
+def _is_unread(text: str) -> bool:
+    return bool(_VALUE.match(text)) and not is_number(text.strip())
 
 
 def free_text(columns: list[Column]) -> Iterator[Finding]:
@@ -58,34 +74,10 @@ def free_text(columns: list[Column]) -> Iterator[Finding]:
         "free-text",
         [column for column in columns if column.kind == "text" and len(columns) > 1],
         "looks like free text, which as a category would only be memorized. The "
-        "default candidates leave it out. To use it, pass a text pipeline.",
-        "columns",
+        "default candidates leave it out.",
+        in_python("pass a text pipeline", "To use it"),
+        topic="columns",
     )
-
-
-def missing_code_in_target(data: Part) -> Iterator[Finding]:
-    """A value such as -999, far from the rest of the target."""
-    y = np.asarray(data.y)
-    if y.dtype.kind in "iuf" and (code := _missing_code_in(y.astype(float))):
-        yield Finding(
-            "missing-code",
-            (),
-            f"y is {code} in {np.count_nonzero(y == code):,} of {len(y):,} rows, far "
-            "from its other values. If that means 'missing', those rows distort the model "
-            "and its score: drop them.",
-        )
-
-
-def missing_code(columns: list[Column]) -> Iterator[Finding]:
-    """A value such as -999, far from the rest of its column."""
-    codes = {c: _missing_code_in(c.numbers) for c in columns if c.kind == "number"}
-    for code in _MISSING_CODES:
-        yield from column_finding(
-            "missing-code",
-            [column for column in codes if codes[column] == code],
-            f"{code} stands far from the other values. If it means 'missing', models "
-            "will take it for a measurement: name it in na_values= when reading the file.",
-        )
 
 
 def infinite_values(columns: list[Column]) -> Iterator[Finding]:
@@ -95,7 +87,7 @@ def infinite_values(columns: list[Column]) -> Iterator[Finding]:
         [c for c in columns if c.kind == "number" and np.isinf(c.numbers).any()],
         "holds infinite values, often from a division by zero. The default candidates "
         "treat them as missing. Check how the column was computed.",
-        "columns",
+        topic="columns",
     )
 
 
@@ -105,21 +97,7 @@ def mostly_missing(columns: list[Column]) -> Iterator[Finding]:
         "mostly-missing",
         [column for column in columns if column.values.isna().mean() > _MOSTLY],
         "over half of the values are missing, so models mostly see a filled-in guess. "
-        "Find out why they are missing, and consider dropping the column.",
-        "columns",
+        "Find out why they are missing.",
+        Fix("drop", when="If it is of no use", python="drop it"),
+        topic="columns",
     )
-
-
-def _missing_code_in(numbers: np.ndarray) -> int | None:
-    for end in np.fmin.reduce(numbers), np.fmax.reduce(numbers):
-        if end not in _MISSING_CODES:
-            continue
-        others = np.unique(numbers[np.isfinite(numbers) & (numbers != end)])
-        if len(others) < 2:
-            continue
-        usual_step = np.median(np.diff(others))
-        if np.abs(others - end).min() > max(
-            abs(end) / 2, _FEWEST_STEPS_AWAY * usual_step
-        ):
-            return int(end)
-    return None

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from .._advice import Advice, Fix
 from .._data.columns import Column
 from .._formatting import listed
 
@@ -46,10 +47,19 @@ def serious_first(findings: list[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda finding: not finding.is_serious)
 
 
+def finding(code: str, *parts: str | Fix | None, topic: Topic = "score") -> Finding:
+    """A finding that is about no column: what was found, and then the fixes."""
+    return Finding(code, (), Advice(*parts), topic)
+
+
 def column_finding(
-    code: str, columns: list[Column], message: str, topic: Topic = "score"
+    code: str,
+    columns: list[Column],
+    found: str,
+    *fixes: str | Fix | None,
+    topic: Topic = "score",
 ) -> Iterator[Finding]:
     """One finding that names these columns, or none if there are none."""
     if columns:
         names = tuple(column.name for column in columns)
-        yield Finding(code, names, f"{listed(names)}: {message}", topic)
+        yield Finding(code, names, Advice(f"{listed(names)}: {found}", *fixes), topic)

@@ -10,7 +10,7 @@ from .._scoring.compare import corrected_error
 from .._scoring.estimate import Estimate
 from .._scoring.held_out import HeldOut
 from .._search.estimator import ModelSearchCV, fold_scores_of
-from .finding import Finding
+from .finding import Finding, finding
 
 _NEGLIGIBLE_LEAD = 0.001  # as a share of the winner's score
 _STANDARD_ERRORS_OF_NOISE = 2
@@ -20,9 +20,8 @@ _PERFECT_FOR_A_CONSTANT = ("recall", "specificity")
 def one_class_scored(held_out: HeldOut) -> Iterator[Finding]:
     """Later rows in which a rare class does not happen to occur."""
     if len(classes := held_out.rows.classes) == 1:
-        yield Finding(
+        yield finding(
             "missing-class",
-            (),
             f"The held-out rows hold only class {listed(classes)}, so the score says "
             "nothing about the other classes. Hold out a longer period.",
         )
@@ -70,7 +69,7 @@ def no_better_than_baseline(
         elif is_clear is not None:
             message += f". Its lead {where} could be chance"
         message += ". Report both scores. More data would help to settle it."
-    yield Finding("no-better-than-baseline", (), message)
+    yield finding("no-better-than-baseline", message)
 
 
 def is_within_noise(search: ModelSearchCV, gaps: np.ndarray) -> bool:

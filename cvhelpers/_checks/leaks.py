@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from .._advice import Fix
 from .._data.arrays import encode
 from .._data.columns import Column
 from .._data.roles import is_the_groups, is_the_target
@@ -52,7 +53,8 @@ def target_leak(data: Dataset, columns: list[Column]) -> Iterator[Finding]:
         "target-leak",
         list(filter(leaks, columns)),
         "predicts the target almost perfectly on its own. If it is derived from the "
-        "target or recorded after it, the score will not hold on new rows: drop it.",
+        "target or recorded after it, the score will not hold on new rows.",
+        Fix("drop", when="In that case", python="drop it"),
     )
 
 

@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from .._data.arrays import encode
 from .._data.columns import Column
 from .._splitting.dataset import Dataset
 
-_MOST_P_VALUE = 1e-4
+_MOST_P_VALUE, _NOTABLE_SHARE = 1e-4, 0.02
 _MOST_LEVELS, _MOST_ROWS, _MOST_CLASSES, _MOST_COVARIATES = 1000, 20_000, 10, 50
 
 
@@ -24,11 +25,8 @@ def share_explained(column: Column, data: Dataset, columns: list[Column]) -> flo
     sizes = np.bincount(levels)
     if len(sizes) < 3 or len(sizes) == len(rows):
         return 0.0
-    if len(data.classes):
-        commonest = np.argsort(-data.class_sizes)[:_MOST_CLASSES]
-        target = (data.class_codes[rows, None] == commonest).astype(float)
-    else:
-        target = stats.rankdata(np.asarray(data.y)[rows])[:, None]
+    target = _target(data, rows)
+    if data.task == "regression":
         target -= _best_linear_effect(target, levels, columns, rows)
 
     means = _level_means(target, levels)
@@ -48,6 +46,22 @@ def share_explained(column: Column, data: Dataset, columns: list[Column]) -> flo
         return 0.0
     between = (mean_square - within) / np.mean(of_between / of_within)
     return float(between / target.var(axis=0).sum())
+
+
+def moves_target(column: Column, data: Dataset) -> bool:
+    """Whether a few levels explain a notable share of the target, beyond chance."""
+    target, levels = _target(data, np.arange(len(data))), encode(column.codes)
+    between = _level_means(target, levels)[levels].var(axis=0).sum()
+    by_chance = stats.chi2.isf(_MOST_P_VALUE, levels.max()) / len(data)
+    return bool(between > max(_NOTABLE_SHARE, by_chance) * target.var(axis=0).sum())
+
+
+def _target(data: Dataset, rows: np.ndarray) -> np.ndarray:
+    """A quantity as its ranks, or a yes/no column for each of the commonest classes."""
+    if data.task == "regression":
+        return stats.rankdata(np.asarray(data.y)[rows])[:, None]
+    commonest = np.argsort(-data.class_sizes)[:_MOST_CLASSES]
+    return (data.class_codes[rows, None] == commonest).astype(float)
 
 
 def _level_means(values: np.ndarray, levels: np.ndarray) -> np.ndarray:

@@ -5,11 +5,12 @@ from numbers import Real
 
 import numpy as np
 
+from .._advice import in_python
 from .._formatting import describe_params, listed
 from .._search.candidates import SearchSpace
 from .._search.estimator import ModelSearchCV, best_row, fold_scores_of, never_ran
 from .._search.frozen import frozen_steps
-from .finding import Finding
+from .finding import Finding, finding
 from .lead import is_within_noise
 
 _FEWEST_VALUES_WITH_AN_EDGE = 3
@@ -31,18 +32,17 @@ def search_findings(search: ModelSearchCV, n_models_tested: int) -> list[Finding
 def frozen_step(space: SearchSpace) -> Iterator[Finding]:
     """Candidates with a step that may have seen the held-out rows."""
     if message := frozen_steps(space.families):
-        yield Finding("frozen-step", (), message)
+        yield finding("frozen-step", message)
 
 
 def unseeded_candidate(names: list[str]) -> Iterator[Finding]:
     """Candidates that the run's seed does not reach."""
     if names:
-        yield Finding(
+        yield finding(
             "unseeded-candidate",
-            (),
             f"{listed(names)}: has random_state=None, so another run may give other "
             "scores. Give it a seed.",
-            "search",
+            topic="search",
         )
 
 
@@ -53,23 +53,23 @@ def failed_in_outer_folds(
     failed_anyway = set(search.cv_results_["model"][list(search.failures_)])
     for name, why in failures.items():
         if name not in failed_anyway:
-            yield Finding(
+            yield finding(
                 "failed-candidate",
-                (),
                 f"Inside the outer folds, a setting of {name!r} {why.rstrip('.')}. So the "
-                "score is for a search without that setting. Fix it or remove it.",
-                "score" if name == search.best_name_ else "search",
+                "score is for a search without that setting.",
+                in_python("fix it or remove it"),
+                topic="score" if name == search.best_name_ else "search",
             )
 
 
 def _reused_test_set(n_models_tested: int) -> Iterator[Finding]:
     if n_models_tested > 1:
-        yield Finding(
+        yield finding(
             "reused-test-set",
-            (),
             f"These test rows have now scored {n_models_tested} different models. If you "
             "choose among them by their test scores, the chosen score is too good. "
-            "Compare them as candidates of one run, or report every attempt.",
+            "Report every attempt.",
+            in_python("compare them as candidates of one run", "Next time"),
         )
 
 
@@ -82,24 +82,23 @@ def _near_tie(search: ModelSearchCV) -> Iterator[Finding]:
     if tied := [
         n for n in rivals if is_within_noise(search, gaps[best_row(search, n)])
     ]:
-        yield Finding(
+        yield finding(
             "near-tie",
-            (),
             f"{winner!r} is not clearly ahead of {listed(tied)}, so other folds could "
             "change the winner. Keep it, but do not call it the better method.",
-            "search",
+            topic="search",
         )
 
 
 def _grid_edge(search: ModelSearchCV) -> Iterator[Finding]:
     for key, value in search.best_params_.items():
         if side := _edge(search, key):
-            yield Finding(
+            yield finding(
                 "grid-edge",
-                (),
                 f"The winning {describe_params({key: value})} is the {side} value tried, so "
-                "a better one may lie beyond it. Next time, extend the grid on that side.",
-                "search",
+                "a better one may lie beyond it.",
+                in_python("extend the grid on that side", "Next time"),
+                topic="search",
             )
 
 
@@ -110,12 +109,11 @@ def _failed_candidate(search: ModelSearchCV) -> Iterator[Finding]:
         what = f"A setting of {name!r} could not win, because it"
         if name in never_ran(search):
             what = f"{name!r} did not run, so it was not compared with the others. It"
-        yield Finding(
+        yield finding(
             "failed-candidate",
-            (),
-            f"{what} {why.rstrip('.')}. "
-            "Fix it or remove it; the leaderboard lists each failure.",
-            "search",
+            f"{what} {why.rstrip('.')}.",
+            in_python("fix it or remove it; the leaderboard lists each failure"),
+            topic="search",
         )
 
 

@@ -9,7 +9,7 @@ from .._data.part import Part
 from .._formatting import counted, listed
 from .._splitting.dataset import Dataset
 from .._splitting.overlap import find_overlap
-from .finding import Finding
+from .finding import Finding, finding
 
 
 def split_findings(train: Dataset, test: Part) -> list[Finding]:
@@ -33,9 +33,8 @@ def split_findings(train: Dataset, test: Part) -> list[Finding]:
 
 def _shared_rows(train: Dataset, test: Part) -> Iterator[Finding]:
     if not train.are_rows_independent and (count := find_overlap(train, test).n_rows):
-        yield Finding(
+        yield finding(
             "shared-rows",
-            (),
             f"{count:,} of {len(test):,} test rows are also training rows, so the score "
             "is too good. Remove copies with drop_duplicates() before train_test_split, "
             "and oversample only after it.",
@@ -48,9 +47,8 @@ def _shared_groups(train: Dataset, test: Part) -> Iterator[Finding]:
         return
     groups = pd.Series(test.groups)
     if len(shared := groups[groups.isin(train.groups)]):
-        yield Finding(
+        yield finding(
             "shared-groups",
-            (),
             f"{len(shared):,} of {len(test):,} test rows are from "
             f"{counted(shared.nunique(), 'group')} with training rows too "
             f"({listed(shared.unique(), 3)}), so the score is not for new groups. Split "
@@ -67,9 +65,8 @@ def _test_not_later(train: Dataset, test: Part) -> Iterator[Finding]:
     except TypeError as error:
         raise ValueError(f"Give both sides' time the same type. {error}") from error
     if count:
-        yield Finding(
+        yield finding(
             "test-not-later",
-            (),
             f"{count:,} of {len(test):,} test rows are not later than the last training "
             f"time, {train.time_of(last)}, so the score is not for a forecast. Choose a "
             "time, train on the rows before it, and test on the others.",
@@ -90,9 +87,8 @@ def _missing_class(train: Dataset, test: Part) -> Iterator[Finding]:
         ("test", "the score says nothing about it", ours[~ours.isin(theirs)]),
     ]:
         if len(lacking):
-            yield Finding(
+            yield finding(
                 "missing-class",
-                (),
                 f"The {side} rows lack class {listed(lacking.unique())}, so {risk}. The "
                 f"other side has {counted(len(lacking), 'such row')}. {fix}",
             )

@@ -5,17 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 
+from .._advice import Fix
 from .._data.columns import Column
 from .._data.roles import is_the_groups
 from .._splitting.dataset import Dataset
-from .finding import Finding, column_finding
+from .finding import Finding, Topic, column_finding
 from .level_effects import share_explained
 
-_SUBJECT_WORDS = {
+_PLACE_WORDS = {"firm", "company", "school", "hospital", "clinic", "site", "store"}
+_SUBJECT_WORDS = _PLACE_WORDS | {
     *("subject", "patient", "participant", "person", "individual", "student"),
     *("user", "customer", "client", "account", "household", "family", "animal"),
-    *("firm", "company", "school", "hospital", "clinic", "site", "store", "device"),
-    *("speaker", "author", "session", "batch"),
+    *("device", "speaker", "author", "session", "batch"),
 }
 _NUMBER_WORDS = {"no", "number", "code", "name"}
 _LAST_PART_OF_AN_ID = r"[-_ ./][^-_ ./]*$"
@@ -26,33 +27,36 @@ _FEWEST_NAMED, _FEWEST_IN_BLOCKS, _FEWEST_SCATTERED = 4, 10, 20
 # Subjects have similar numbers of rows, where counts and categories have a commonest
 # value. The largest level, over the mean one and as a share of the rows:
 _LARGEST_LEVEL, _LARGEST_SHARE = 3, 0.15
-_LEAST_EXPLAINED = 0.2
+_LEAST_EXPLAINED, _NEARLY_ALL = 0.2, 0.8
+_FEW_ROWS, _MOST_SPREAD = 10, 0.5  # of a level; the second is a share of the mean
 
 
 def group_column(data: Dataset, columns: list[Column]) -> Iterator[Finding]:
     """Columns named as a subject, and the one whose levels explain most of the target."""
     if data.groups is not None:
         return
-    purpose = (
-        "A model that has met the subject scores too well. If it is for new subjects,"
-    )
+    risk = "A model that has met the subject scores too well."
+    when = "If it is for new subjects"
     if data.time is not None:
-        purpose = "To compare the model with each subject's own last value,"
-    advice = f"{purpose} pass the column as groups=."
-    named = [c for c in columns if _has_repeated_levels(c) and _is_named_as_subject(c)]
-    yield from column_finding(
-        "group-column", named, f"looks like a subject with several rows. {advice}"
-    )
+        risk, when = "", "To compare the model with each subject's own last value"
+    fix = Fix("groups", when=when, python="pass the column as groups=")
     shares = {column: _subject_effect(column, data, columns) for column in columns}
+    named = [c for c in columns if _has_repeated_levels(c) and _is_named_as_subject(c)]
+    found = dict.fromkeys(named, "looks like a subject with several rows.")
     best = max(shares, key=shares.__getitem__, default=None)
     if best is None or shares[best] < _LEAST_EXPLAINED:
-        yield from _subjects_inside_ids(data, columns, purpose)
+        yield from _subjects_inside_ids(data, columns, risk, when)
     elif not any(shares[column] >= _LEAST_EXPLAINED for column in named):
-        yield from column_finding(
-            "group-column",
-            [best],
+        found[best] = (
             f"rows that share one of its {len(best.levels):,} values have similar targets, "
-            f"as the rows of a subject do. {advice}",
+            "as the rows of a subject do."
+        )
+    for column, sign in found.items():
+        topic: Topic = (
+            "split" if _is_like_a_category(column, shares[column]) else "score"
+        )
+        yield from column_finding(
+            "group-column", [column], sign, risk, fix, topic=topic
         )
 
 
@@ -76,7 +80,8 @@ def groups_as_feature(
         "groups-as-feature",
         named,
         "has one value for each group. A group's label says nothing about new groups, and "
-        "can leak the order of the file. If it is such a label, drop it.",
+        "can leak the order of the file.",
+        Fix("drop", when="If it is such a label", python="drop it"),
     )
 
 
@@ -89,7 +94,7 @@ def _may_number_subjects(column: Column) -> bool:
 
 
 def _subjects_inside_ids(
-    data: Dataset, columns: list[Column], purpose: str
+    data: Dataset, columns: list[Column], risk: str, when: str
 ) -> Iterator[Finding]:
     """IDs such as rec_S01_1 and rec_S01_2, which differ only in their last part."""
     for column in (c for c in columns if c.kind == "id" and c.is_text):
@@ -98,12 +103,13 @@ def _subjects_inside_ids(
         )
         subjects = replace(column, name="", values=stems.astype("category"))
         if _subject_effect(subjects, data, columns) >= _LEAST_EXPLAINED:
+            code = f"X[{column.name!r}].str.replace({_LAST_PART_OF_AN_ID!r}, '', regex=True)"
             yield from column_finding(
                 "group-column",
                 [column],
-                f"starts with what looks like a subject, such as {subjects.levels[0]!r}. "
-                f"{purpose} pass groups=X[{column.name!r}].str.replace("
-                f"{_LAST_PART_OF_AN_ID!r}, '', regex=True).",
+                f"starts with what looks like a subject, such as {subjects.levels[0]!r}.",
+                risk,
+                Fix("subject", when=when, python=f"pass groups={code}"),
             )
 
 
@@ -116,7 +122,9 @@ def _subject_effect(column: Column, data: Dataset, columns: list[Column]) -> flo
 
 
 def _has_repeated_levels(column: Column) -> bool:
-    if column.kind in ("id", "constant") or column.is_time or column.has_fractions:
+    if column.kind in ("id", "constant", "clock") or column.is_time:
+        return False
+    if column.has_fractions or column.looks_like:
         return False
     n_filled = np.count_nonzero(column.codes >= 0)
     return bool(
@@ -130,7 +138,7 @@ def _is_named_as_subject(column: Column) -> bool:
         return True
     if last in _SUBJECT_WORDS and column.kind == "number":
         # Under a bare name such as "hospital", numbers could as well count visits.
-        return _is_in_blocks(column) or _has_shape_of_subjects(column)
+        return column.is_in_blocks or _has_shape_of_subjects(column)
     return last in _SUBJECT_WORDS
 
 
@@ -141,10 +149,16 @@ def _has_shape_of_subjects(column: Column) -> bool:
         return False
     if column.kind == "number" and sizes.max() > _LARGEST_LEVEL * sizes.mean():
         return False
-    return len(sizes) >= _FEWEST_SCATTERED or _is_in_blocks(column)
+    return len(sizes) >= _FEWEST_SCATTERED or column.is_in_blocks
 
 
-def _is_in_blocks(column: Column) -> bool:
-    """Whether the rows of each level stand together in the table, or nearly."""
-    n_blocks = 1 + np.count_nonzero(np.diff(column.codes[np.argsort(column.rows)]))
-    return bool(n_blocks <= 2 * len(column.levels))
+def _is_like_a_category(column: Column, explained: float) -> bool:
+    """Whether new rows will probably have the same levels, as with towns or shops."""
+    sizes = np.bincount(column.codes[column.codes >= 0])
+    if column.is_in_blocks or sizes.mean() <= _FEW_ROWS:
+        return False
+    if _is_named_as_subject(column):
+        return explained < _LEAST_EXPLAINED and not _PLACE_WORDS.isdisjoint(
+            column.words
+        )
+    return bool(explained < _NEARLY_ALL and sizes.std() > _MOST_SPREAD * sizes.mean())

@@ -1,7 +1,7 @@
 """Work out what kind of thing each column of a table holds."""
 
 import re
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -11,11 +11,11 @@ import pandas as pd
 from scipy import sparse
 
 from .arrays import Vector, encode, fractions
-from .dates import DATE
-from .numbers import CODE, NumberTexts, is_number
+from .numbers import NumberTexts
 from .part import Part
+from .texts import readable_kind, resemblance
 
-Kind = Literal["number", "category", "date", "id", "text", "constant"]
+Kind = Literal["number", "category", "date", "clock", "id", "text", "constant"]
 
 # Most questions about a column are settled by its first rows, at no cost.
 FIRST_ROWS = 100
@@ -23,11 +23,6 @@ _LEVELS_TO_SAMPLE = 1000
 _FEWEST_ROWS_TO_JUDGE = 20
 # The share of distinct values from which a column is an ID, or free text.
 _ID_SHARE, _TEXT_SHARE = 0.9, 0.5
-# Texts are numbers or dates when all but a few distinct marks, such as "?", are.
-_MOST_MARKS, _MOST_MARK_SHARE = 5, 0.1
-_MOST_NUMBERS_AS_CATEGORIES = 10
-# Among numbers of several widths, a larger share of leading zeros means codes.
-_MOST_CODE_SHARE = 0.05
 
 _ID_WORDS = {"id", "uuid", "guid"}
 _ID_NAMES = {"index", "idx", "row", "rownames", "unnamed", "key", "serial"}
@@ -108,12 +103,17 @@ class Column:
             return False
         return self.levels.inferred_type in ("string", "mixed", "mixed-integer")
 
+    @property
+    def looks_like(self) -> str:
+        """For texts that stay categories: "numbers" or "dates", if they look like those."""
+        return self._resemblance if self.kind == "category" and self.is_text else ""
+
     @cached_property
     def is_time(self) -> bool:
         """Whether the column holds dates, or is named as a time and could be one."""
-        if self.kind in ("date", "constant"):
+        if self.kind in ("date", "clock", "constant"):
             return self.kind == "date"
-        return self._is_named_as_time()
+        return self.looks_like == "dates" or self._is_named_as_time()
 
     @cached_property
     def kind(self) -> Kind:
@@ -130,6 +130,12 @@ class Column:
         if held in _NUMERIC_TYPES:
             return self._kind_of_numbers()
         return self._kind_of_texts()
+
+    @cached_property
+    def is_in_blocks(self) -> bool:
+        """Whether the rows of each value stand together in the table, or nearly."""
+        n_blocks = 1 + np.count_nonzero(np.diff(self.codes[np.argsort(self.rows)]))
+        return bool(n_blocks <= 2 * len(self.levels))
 
     def is_relabelling_of(self, values: Vector) -> bool:
         """Whether the column is ``values`` under other labels."""
@@ -148,16 +154,25 @@ class Column:
         return "category" if self.values.dtype == "category" else "number"
 
     def _kind_of_texts(self) -> Kind:
-        texts = [str(level).strip() for level in self.levels[:_LEVELS_TO_SAMPLE]]
-        if _nearly_all(texts, DATE.fullmatch, fewest=2):
-            return "date"
-        are_labels = self.values.dtype == "category" or self._is_named_as_id()
-        if not are_labels and _are_numbers(texts):
-            return "id" if self._is_row_number() else "number"
-        n_words = np.mean([len(text.split()) for text in texts])
+        if kind := readable_kind(self._texts, self._are_labels()):
+            return "id" if kind == "number" and self._is_row_number() else kind
+        if self._resemblance:
+            return "category"
+        n_words = np.mean([len(text.split()) for text in self._texts])
         if self._distinct_share() > _TEXT_SHARE and n_words >= 2:
             return "text"
         return "id" if self._distinct_share() > _ID_SHARE else "category"
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        return [str(level).strip() for level in self.levels[:_LEVELS_TO_SAMPLE]]
+
+    @cached_property
+    def _resemblance(self) -> str:
+        return "" if self._are_labels() else resemblance(self._texts)
+
+    def _are_labels(self) -> bool:
+        return self.values.dtype == "category" or self._is_named_as_id()
 
     def _is_row_number(self) -> bool:
         if self._distinct_share() <= _ID_SHARE or self._is_named_as_time():
@@ -220,18 +235,3 @@ def _hashable(values: pd.Series) -> pd.Series:
     if pd.api.types.infer_dtype(values) == "mixed":  # Cells may be lists or dicts.
         return values.map(str, na_action="ignore")
     return values.infer_objects()
-
-
-def _are_numbers(texts: list[str]) -> bool:
-    """Whether these are many numbers beside a few marks, and not codes such as 02134."""
-    if not _nearly_all(texts, is_number, fewest=_MOST_NUMBERS_AS_CATEGORIES + 1):
-        return False
-    n_codes = sum(bool(re.fullmatch(CODE, text)) for text in texts)
-    is_fixed_width = len({len(text) for text in texts if is_number(text)}) == 1
-    return n_codes <= (0 if is_fixed_width else _MOST_CODE_SHARE * len(texts))
-
-
-def _nearly_all(texts: list[str], fits: Callable[[str], object], fewest: int) -> bool:
-    n_fitting = sum(bool(fits(text)) for text in texts)
-    most_marks = max(_MOST_MARKS, _MOST_MARK_SHARE * n_fitting)
-    return n_fitting >= fewest and len(texts) - n_fitting <= min(most_marks, n_fitting)

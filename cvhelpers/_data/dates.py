@@ -9,58 +9,50 @@ import numpy as np
 import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )"
-_DAY = r"\d{1,2}(?:st|nd|rd|th)?"
-_YEAR = r"(?:\d{4}|\d\d)"
-_CLOCK = r"(?:,?[ T]+\d{1,2}:\d\d.*)?"
-_YEAR_FIRST = rf"\d{{4}}(?:[-/.]\d\d?[-/.]\d\d?|-(?:0[1-9]|1[0-2])){_CLOCK}"
-_YEAR_LAST = rf"(?:[0-2]?\d|3[01])[-/.](?:0?[1-9]|[12]\d|3[01])[-/.]{_YEAR}{_CLOCK}"
-_NAMED = (
-    rf"{_WEEKDAY}?(?:{_DAY}[-/. ]+{_MONTH}|{_MONTH}[-/ ]{_DAY}),?[-/ ]{_YEAR}{_CLOCK}"
-    rf"|{_MONTH}[- ]\d{{4}}"
+from .._advice import Fix, Refusal, in_python
+from .date_forms import (
+    DATE_OR_PERIOD,
+    DAY_AND_MONTH,
+    MONTH_AND_DAY,
+    MONTH_AND_NUMBER,
+    are_dates,
+    respellings,
 )
-DATE = re.compile(f"{_YEAR_FIRST}|{_YEAR_LAST}|{_NAMED}", re.IGNORECASE)
-DAY_AND_MONTH = r"^(\d\d?)[-/.](\d\d?)[-/.]"
-MONTH_AND_DAY = r"\2/\1/"
-# pandas takes GMT+2 as two hours behind, where people mean ahead. +2 alone is right.
-ZONE_BEFORE_OFFSET = r"(?i)(?:GMT|UTC) ?(?=[-+]\d)"
+
+CONVERT_DATES = Fix("dates", python="convert it with pd.to_datetime(..., format=...)")
 _ISO_SHAPE = re.compile(rb"0000-00-00(?:[ T]00:00(?::00(?:\.0+)?)?Z?)?")
 _TO_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 _THREE_SHORT_FIELDS = r"^(\d\d)[-/.](\d\d?|[A-Za-z]+)[-/.](\d\d)(?!\d)"
 # A two-digit year that is read as later than this is as likely to be a century earlier.
 _MOST_YEARS_AHEAD = 10
+_UNSETTLED = "and the other dates do not settle it."
 
 
-class UnclearDateError(ValueError):
+class UnclearDateError(Refusal):
     """A date that can be read in two ways."""
 
-    def __init__(self, text: str, doubt: str) -> None:
-        super().__init__(text, doubt)
-        self.text, self.doubt = text, doubt
-
-    def __str__(self) -> str:
-        return f"{self.text!r} {self.doubt}"
+    text: str
+    is_about_order = False  # Then saying whether the day is first settles it.
 
 
-def is_day_first(texts: pd.Series, fix: str) -> bool:
-    """Whether dates such as 10/03/2004 start with the day; ``fix`` ends the error."""
+def _unclear(
+    text: str, doubt: str, *fixes: Fix, order: bool = False
+) -> UnclearDateError:
+    error = UnclearDateError(f"{text!r} {doubt}", *fixes)
+    error.text, error.is_about_order = text, order
+    return error
+
+
+def is_day_first(texts: pd.Series) -> bool:
+    """Whether dates such as 10/03/2004 start with the day."""
     first, second = _leading_numbers(texts)
     dayfirst = bool((first > 12).any())
     swappable = first.notna() & (first != second)
     if dayfirst == (second > 12).any() and swappable.any():
-        raise UnclearDateError(
-            texts[swappable].iloc[0],
-            "could have the day or the month first, "
-            f"and the other dates do not settle it. {fix}",
-        )
-    _refuse_year_first(texts, fix)
+        doubt = f"could have the day or the month first, {_UNSETTLED}"
+        raise _unclear(texts[swappable].iloc[0], doubt, order=True)
+    _refuse_year_first(texts)
     return dayfirst
-
-
-def are_dates(texts: np.ndarray) -> np.ndarray:
-    """Whether each text has the form of a date."""
-    return np.array([bool(DATE.fullmatch(text)) for text in texts], dtype=bool)
 
 
 def parse_iso_dates(texts: np.ndarray) -> np.ndarray | None:
@@ -71,29 +63,32 @@ def parse_iso_dates(texts: np.ndarray) -> np.ndarray | None:
     dates = pd.to_datetime(
         texts, format="ISO8601", errors="coerce", utc=True, cache=False
     )
-    return dates.tz_localize(None).to_numpy()
+    return None if dates.hasnans else dates.tz_localize(None).to_numpy()
 
 
-def parse_dates(texts: pd.Series, dayfirst: bool | None, fix: str) -> pd.Series:
+def parse_dates(texts: pd.Series, dayfirst: bool | None = None) -> pd.Series:
     """Read each text as a date, or as NaT where it is none. Zones become UTC."""
     codes, distinct = pd.factorize(texts, use_na_sentinel=False)
     written = pd.Series(distinct, dtype="str").str.strip().to_numpy(object, na_value="")
     dates = parse_iso_dates(written)
     if dates is None:
-        dates = _parse_any_dates(written, dayfirst, fix)
+        dates = _parse_any_dates(written, dayfirst)
     return pd.Series(dates[codes], texts.index)
 
 
-def _parse_any_dates(texts: np.ndarray, dayfirst: bool | None, fix: str) -> np.ndarray:
-    month_first = written = pd.Series(texts, dtype="str").where(are_dates(texts))
-    if written.str.match(r"\d\d?[-/.]", na=False).any():
-        if dayfirst is None:
-            dayfirst = is_day_first(written, fix)
-        if dayfirst:
-            month_first = written.str.replace(DAY_AND_MONTH, MONTH_AND_DAY, regex=True)
+def _parse_any_dates(texts: np.ndarray, dayfirst: bool | None) -> np.ndarray:
+    written = pd.Series(texts, dtype="str").where(are_dates(texts, DATE_OR_PERIOD))
+    changes = respellings(written.dropna().tolist())
+    plain = written.replace(changes, regex=True) if changes else written
+    if plain.str.match(r"\d\d?[-/.]", na=False).any():
+        _refuse_half_converted(written)
+        if is_day_first(written) if dayfirst is None else dayfirst:
+            plain = plain.str.replace(DAY_AND_MONTH, MONTH_AND_DAY, regex=True)
         # pandas would quietly swap a month above 12 with its day.
-        month_first = month_first.mask(_leading_numbers(month_first)[0] > 12)
-    dates = _to_dates(month_first.str.replace(ZONE_BEFORE_OFFSET, " ", regex=True))
+        plain = plain.mask(_leading_numbers(plain)[0] > 12)
+    if any(MONTH_AND_NUMBER in form for form in changes):
+        _refuse_day_or_year(written)
+    dates = _to_dates(plain)
     _refuse_unknown_century(written, dates)
     return dates.dt.tz_localize(None).to_numpy()
 
@@ -120,7 +115,38 @@ def _leading_numbers(texts: pd.Series) -> tuple[pd.Series, pd.Series]:
     return numbers[0], numbers[1]
 
 
-def _refuse_year_first(texts: pd.Series, fix: str) -> None:
+def _refuse_half_converted(texts: pd.Series) -> None:
+    """A spreadsheet that expects the other order converts only the days up to 12."""
+    is_converted = texts.str.match(r"\d{4}", na=False)
+    if not is_converted.any():
+        return
+    fields = texts[is_converted].str.extract(r"^\d+\D(\d+)\D(\d+)").astype(float)
+    first, second = _leading_numbers(texts[~is_converted])
+    could_swap = fields[0] != fields[1]
+    if (
+        (fields[1] <= 12).all()
+        and np.fmax(first, second).min() > 12
+        and could_swap.any()
+    ):
+        raise _unclear(
+            texts[could_swap.idxmax()],
+            "may have its day and month swapped. Only the days up to 12 are stored as "
+            "dates, as when a spreadsheet opens a CSV file that has the other order. Use "
+            "the original CSV file.",
+        )
+
+
+def _refuse_day_or_year(texts: pd.Series) -> None:
+    numbers = texts.str.extract(f"(?i)^{MONTH_AND_NUMBER}$")[1].dropna().astype(int)
+    if numbers.between(1, 31).all():
+        raise _unclear(
+            texts[numbers.index[0]],
+            f"could end in a day or in a year, {_UNSETTLED}",
+            in_python("the format is like '%b-%y'", "If it is a year"),
+        )
+
+
+def _refuse_year_first(texts: pd.Series) -> None:
     """Refuse dates such as 24/01/13 that make as much sense with the year first."""
     fields = texts.str.extract(_THREE_SHORT_FIELDS).dropna()
     first, month, last = (pd.to_numeric(fields[i], errors="coerce") for i in range(3))
@@ -131,11 +157,8 @@ def _refuse_year_first(texts: pd.Series, fix: str) -> None:
     fits_year_first = month.notna().all() and first.max() <= this_year
     last_looks_like_days = last.max() > this_year and last.nunique() > first.nunique()
     if fits_year_first or last_looks_like_days:
-        raise UnclearDateError(
-            texts[fields.index[0]],
-            "could have the year first or last, and the other "
-            f"dates do not settle it. {fix}",
-        )
+        doubt = f"could have the year first or last, {_UNSETTLED}"
+        raise _unclear(texts[fields.index[0]], doubt, order=True)
 
 
 def _refuse_unknown_century(texts: pd.Series, dates: pd.Series) -> None:
@@ -143,8 +166,5 @@ def _refuse_unknown_century(texts: pd.Series, dates: pd.Series) -> None:
     for row in dates.index[years > date.today().year + _MOST_YEARS_AHEAD]:
         year = int(years[row])
         if str(year) not in texts[row]:
-            raise UnclearDateError(
-                texts[row],
-                f"could be in {year - 100} or in {year}. Write the years "
-                "with four digits.",
-            )
+            doubt = f"could be in {year - 100} or in {year}. Write all four digits."
+            raise _unclear(texts[row], doubt)

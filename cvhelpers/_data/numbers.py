@@ -1,6 +1,7 @@
 """Read numbers that are written as text, in a file or in a DataFrame."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from decimal import Decimal
 from functools import cached_property
@@ -10,12 +11,17 @@ import pandas as pd
 
 MARKS = (".", ",")
 _SPACES = " '’\u00a0\u202f\u2009"
-# In Japanese and Korean code pages, the backslash is the sign of the currency.
-_CURRENCY = r"(?:[$€£¥￥₽₹₩₴₺₪₫\\円元]|руб\.?|р\.?)"
+_SPACE = "[ \u00a0\u202f]"
+_SIGNS = "".join(c for c in map(chr, range(2**16)) if unicodedata.category(c) == "Sc")
+# A sign with any letters of its country, as in R$, or a code such as EUR. Unicode counts
+# the yen, the yuan and the rouble as words, and some code pages show ¥ as a backslash.
+_CURRENCY = (
+    rf"(?:[a-z]{{0,3}}[{_SIGNS}]|(?-i:(?<={_SPACE})[A-Z]{{3}}|[A-Z]{{3}}(?={_SPACE}))"
+    r"|[\\円元]|руб\.?|р\.?)"
+)
 _UNIT = re.compile(f"{_CURRENCY}|%", re.IGNORECASE)
-_SPACE = "[ \u00a0\u202f]*"
-# As a number, 007 would merge with 7, and a very long ID with its neighbours.
-CODE = r"0\d+|\d{16,}"
+# As a number, 007 would merge with 7, and a very long ID with its neighbours. INV 12 is no sum.
+_CODE = re.compile(r"0\d+|\d{16,}|[A-Z]{3}\s\d+")
 _LEADING_ZERO = re.compile(r"0\d+(?:[.,]\d+)?")
 _MONTH_AND_YEAR = re.compile(r"(?:0[1-9]|1[0-2])\.(?:19|20)\d\d")
 _NEGATIVE = re.compile(r"(?<![eE])[-−(]")
@@ -33,13 +39,13 @@ def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
         else rf"(?:\d+|{in_threes})"
     )
     number = rf"(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:e[-+]?\d{{1,3}})?"
-    before, after = f"(?:{_CURRENCY}{_SPACE})", f"(?:{_SPACE}(?:{_CURRENCY}|%))"
+    before, after = f"(?:{_CURRENCY}{_SPACE}*)", f"(?:{_SPACE}*(?:{_CURRENCY}|%))"
     forms = [
         rf"[-+−]?{before}?{number}{after}?",
         rf"{before}[-−]{number}",
         rf"{before}?{number}-",
         rf"{before}?\({before}?{number}{after}?\){after}?",
-        rf"{before}-|-{_SPACE}{_CURRENCY}",  # the accountant's zero
+        rf"{before}-|-{_SPACE}*{_CURRENCY}",  # the accountant's zero
         r"[-+]?inf(?:inity)?",
     ]
     return re.compile("|".join(forms), re.ASCII | re.IGNORECASE)
@@ -93,12 +99,21 @@ class NumberTexts:
         units = np.array([unit[0] if unit else "" for unit in found], dtype=object)
         return units[self._shape_of]
 
-    def are_codes(self) -> bool:
-        """Whether the numbers are labels, as leading zeros or a great length show."""
+    def are_codes(self, most_share: float = 0) -> bool:
+        """Whether the numbers are labels, as leading zeros or a great length show.
+
+        Among whole numbers of several widths, ``most_share`` of such texts may be slips.
+        """
         shapes = self._number_shapes
+        if len(set(re.findall("[A-Z]{3}(?<!INF)", " ".join(shapes)))) > 1:
+            return True  # Varied letters, as on number plates, are no currency.
+        if all(re.fullmatch(r"\d\d?\s[A-Z]{3}", shape) for shape in shapes):
+            return True  # Nor are those of 3 BHK and 12 JAN.
         decimals = {len(re.sub("^[^.,]*", "", shape)) for shape in shapes}
         if decimals <= {0}:
-            return any(re.fullmatch(CODE, shape) for shape in shapes)
+            is_fixed_width = len(set(map(len, shapes))) == 1
+            share = self._each(_CODE.fullmatch).mean()
+            return bool(share > (0 if is_fixed_width else most_share))
         numbers = self.texts[self.is_number]
         if all(map(_MONTH_AND_YEAR.fullmatch, numbers)):
             return True

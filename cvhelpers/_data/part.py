@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from .._advice import Fix, Refusal, in_python
 from .arrays import Features, Vector, as_rows, for_estimators, spelt_alike
-from .dates import parse_dates
+from .times import as_time
 
 
-class TooFewRowsError(ValueError):
+class TooFewRowsError(Refusal):
     """The rows cannot fill a split, or give a metric its meaning."""
 
 
@@ -135,34 +136,16 @@ def _as_target(y: Vector) -> Vector:
 def _as_groups(groups: Vector) -> Vector:
     if groups.dtype.kind == "O" and (alike := spelt_alike(pd.unique(groups))):
         one, other, *_ = alike
-        raise ValueError(
-            f"groups holds both {one!r} and {other!r}. If they are one subject, pass "
-            "pd.Series(groups).astype(str).str.strip().str.lower(). If they are two, "
-            "pass pd.Series(groups).factorize()[0]."
+        merged = "pass pd.Series(groups).astype(str).str.strip().str.lower()"
+        raise Refusal(
+            f"The groups hold both {one!r} and {other!r}.",
+            Fix("spelling", when="If they are one subject", python=merged),
+            in_python("pass pd.Series(groups).factorize()[0]", "If they are two"),
         )
     return groups
 
 
-def _as_time(time: Vector) -> Vector:
-    if getattr(time.dtype, "ordered", False):
-        return time
-    series = pd.Series(time)
-    if series.dtype == "category":
-        series = series.astype(series.cat.categories.dtype)
-    if pd.api.types.infer_dtype(series) not in ("string", "mixed", "mixed-integer"):
-        return series if hasattr(time, "iloc") else time
-    fix = "Convert time with pd.to_datetime(time, format=...)."
-    dates = parse_dates(series.astype(str), None, fix)
-    if dates.isna().any():
-        row = int(np.argmax(dates.isna()))
-        raise ValueError(
-            f"time holds {series.iloc[row]!r} at position {row}, which cannot be read "
-            f"as a date. {fix} If it holds numbers, use pd.to_numeric(time)."
-        )
-    return dates
-
-
-_CONVERTERS = {"y": _as_target, "groups": _as_groups, "time": _as_time}
+_CONVERTERS = {"y": _as_target, "groups": _as_groups, "time": as_time}
 
 
 def _shared_index(**inputs: object) -> pd.Index | None:

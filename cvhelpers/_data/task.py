@@ -5,11 +5,15 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from .._advice import Fix, Refusal, in_python
 from .._formatting import plain
 from .arrays import Vector, fractions
 
 Task = Literal["classification", "regression"]
 MOST_INTEGER_CLASSES = 10
+CONVERT_TARGET = Fix(
+    "numbers", when="If it is a quantity", python="convert y to numbers"
+)
 
 
 def infer_task(y: Vector) -> Task:
@@ -30,15 +34,21 @@ def check_task(y: Vector, task: Task) -> None:
     if task not in ("classification", "regression"):
         raise ValueError(f"task={task!r}: use 'classification' or 'regression'.")
     if values.dtype.kind in "mM":
-        raise ValueError("y holds dates or durations. Convert it to numbers.")
+        raise Refusal("The target holds dates or durations.", CONVERT_TARGET)
     if task == "regression" and values.dtype.kind not in "biuf":
-        raise ValueError(
-            f"Regression needs numbers, but y holds {plain(values[0])!r}. "
-            "Convert y to numbers, or use classifiers and a metric for classes."
+        raise Refusal(
+            f"Regression needs numbers, but the target holds {plain(values[0])!r}.",
+            CONVERT_TARGET,
+            Fix(
+                "kind",
+                "classification",
+                "If not",
+                "use classifiers and a metric for classes",
+            ),
         )
     if task == "classification" and len(continuous := fractions(values)):
-        raise ValueError(
-            f"Classification needs classes, but y is continuous ({continuous[0]:g}). "
-            "Use regressors and a metric for numbers, or turn y into labels with "
-            "y.astype(str)."
+        raise Refusal(
+            f"Classification needs classes, but the target is continuous ({continuous[0]:g}).",
+            Fix("kind", "regression", python="use regressors and a metric for numbers"),
+            in_python("or turn y into labels with y.astype(str)"),
         )

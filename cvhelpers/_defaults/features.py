@@ -5,7 +5,9 @@ from collections.abc import Hashable, Iterator
 import numpy as np
 from scipy import sparse
 
+from .._advice import Fix, Refusal, in_python
 from .._data.columns import Column, columns_of
+from .._data.dates import CONVERT_DATES
 from .._data.numbers import is_number
 from .._data.roles import is_the_groups, is_the_target
 from .._formatting import listed
@@ -15,6 +17,9 @@ from .._splitting.lags import too_recent_targets
 from .preprocessing import flagged_marks
 from .readers import date_reader, number_reader, shows_utc
 
+_CONVERT_NUMBERS = Fix(
+    "numbers", python="read the file with read_table, or convert the column yourself"
+)
 _MOST_REASONS = 8
 _UNUSABLE = {"id": "an ID", "text": "free text", "constant": "constant"}
 
@@ -29,19 +34,20 @@ def choose_features(
     left_out = {c.name: why for c in columns if (why := _why_unusable(c, train))}
     used = [column for column in columns if column.name not in left_out]
     if copies := [c.name for c in used if is_the_target(c, train.y, train.task)]:
-        raise ValueError(
-            f"X holds the target itself, in column {listed(copies)}: any model would "
-            f"just read the answer. Use X.drop(columns={copies!r})."
+        raise Refusal(
+            f"The table holds the target itself, in column {listed(copies)}: any model "
+            "would just read the answer.",
+            Fix("drop", python=f"use X.drop(columns={copies!r})"),
         )
     for column, fact in too_recent_targets(train, used).items():
         raise ValueError(f"Column {column.name!r} {fact}")
     if not used:
         first_few = list(left_out.items())[:_MOST_REASONS]
         reasons = ", ".join(f"{name!r} is {why}" for name, why in first_few)
-        raise ValueError(
-            f"The default candidates can use no column of X ({reasons or 'not a table'}). "
-            "Pass your own candidates, such as a pipeline that starts with "
-            "TfidfVectorizer for texts."
+        words = "pass your own, such as a pipeline that starts with TfidfVectorizer for texts"
+        raise Refusal(
+            f"The default candidates can use no column ({reasons or 'not a table'}).",
+            Fix("candidates", python=words),
         )
     for column in used:
         _refuse_formatted_numbers(column)
@@ -56,6 +62,8 @@ def describe_retyping(columns: list[Column]) -> Iterator[str]:
             if marks := flagged_marks(column):
                 sentence += f", with a yes/no column for each mark ({listed(marks)})"
             yield f"{sentence}."
+        elif column.kind == "clock":
+            yield f"{column.name!r} holds times of day, and was read as the share of a day."
         elif shows_utc(column):
             yield f"{column.name!r} was read as times in UTC, as it names no one time zone."
         elif zone := getattr(column.values.dtype, "tz", None):
@@ -69,17 +77,18 @@ def describe_retyping(columns: list[Column]) -> Iterator[str]:
 def refuse_unreadable(columns: list[Column], test: Dataset) -> None:
     """Refuse test rows whose numbers or dates are written unlike the training rows'."""
     stored = list(columns_of(test))
-    for column in (c for c in columns if c.kind in ("number", "date")):
+    for column in (c for c in columns if c.kind in ("number", "date", "clock")):
         if not stored[column.position].is_text:
             continue
-        read = date_reader(column) if column.kind == "date" else number_reader([column])
+        is_numeric = column.kind == "number"
+        read = number_reader([column]) if is_numeric else date_reader(column)
         try:
             read(stored[column.position].values.to_frame())
         except ValueError as error:
-            raise ValueError(
+            raise Refusal(
                 f"Column {column.name!r} holds a text in the test rows that is not a "
-                f"{column.kind} like the others. {error}. Read the file with read_table, "
-                "or convert the column yourself."
+                f"{'number' if is_numeric else 'time'} like the others. {error}.",
+                _CONVERT_NUMBERS if is_numeric else CONVERT_DATES,
             ) from error
 
 
@@ -104,8 +113,8 @@ def _refuse_repeated_names(columns: list[Column]) -> None:
 
 def _refuse_formatted_numbers(column: Column) -> None:
     if formatted := [mark for mark in column.marks if is_number(mark.strip())]:
-        raise ValueError(
-            f"Column {column.name!r} holds numbers as text, such as {formatted[0]!r}. "
-            "Read the file with read_table, which converts them, or convert them "
-            "yourself. If they are labels, use .astype('category')."
+        raise Refusal(
+            f"Column {column.name!r} holds numbers as text, such as {formatted[0]!r}.",
+            _CONVERT_NUMBERS,
+            in_python("use .astype('category')", "If they are labels"),
         )

@@ -58,7 +58,7 @@ def preprocessing(train: Dataset, columns: list[Column]) -> Steps:
     shared: dict[str, list[Column]] = defaultdict(list)
     single = []
     for column, key in keys.items():
-        if column.kind == "date":
+        if column.kind in ("date", "clock"):
             single.append((f"date{column.position}", _date_features(column), [key]))
             continue
         shared[_shared_encoder_of(column, stored_as[column.position], train)].append(
@@ -179,5 +179,7 @@ def _date_features(column: Column) -> Pipeline:
         (unit, _on_table(methodcaller("apply", attrgetter(f"dt.{unit}"))))
         for unit in ("month", "day_of_week", "hour")
     ]
-    features = FeatureUnion([("days", days), *cycles])
+    features = FeatureUnion(
+        [("days", days), *(cycles if column.kind == "date" else [])]
+    )
     return make_pipeline(_on_table(date_reader(column)), features)

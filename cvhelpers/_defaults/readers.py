@@ -12,14 +12,17 @@ from operator import methodcaller as method
 import numpy as np
 import pandas as pd
 
+from .._advice import Refusal
 from .._data.columns import Column
-from .._data.dates import (
+from .._data.date_forms import (
+    CLOCK,
+    CLOCK_AS_DATE,
     DAY_AND_MONTH,
     MONTH_AND_DAY,
-    ZONE_BEFORE_OFFSET,
-    is_day_first,
-    parse_dates,
+    ZONES_AND_MIDNIGHT,
+    respellings,
 )
+from .._data.dates import CONVERT_DATES, UnclearDateError, is_day_first, parse_dates
 
 Reader = Callable[[pd.DataFrame], pd.DataFrame]
 
@@ -32,6 +35,8 @@ _NO_VALUE = r"^\D*$|^\s*[<>≤≥#]"
 _ZONE = r".*\d:\d\d.*(?:Z|UTC|GMT|[-+][\d:]+)$"
 # Training dates of another kind cannot tell how these are meant.
 _KINDS_OF_DATE = (f"^(?={_ZONE})", f"^(?!{_ZONE})", r"^(?=\d\d?[-/.]\d\d?[-/.])")
+# No parser takes a text with this in front, and its error shows the text.
+_UNLIKE = "(unlike the training dates) "
 
 
 def chain(*functions: Callable) -> Reader:
@@ -126,28 +131,30 @@ def shows_utc(column: Column) -> bool:
 def _text_date_reader(column: Column) -> Reader:
     written = pd.Series(column.levels).astype(str)
     texts = written.str.strip()
-    fix = f"Convert column {column.name!r} with pd.to_datetime(..., format=...)."
-    dayfirst = is_day_first(texts, fix)
-    # This also refuses years whose century is unknown.
-    is_mark = parse_dates(texts, dayfirst, fix).isna() & column.is_text
-    dates = texts[~is_mark].astype(object)
-    changes = [(r"^\s+|\s+$", "")]
-    # No parser takes a text with this in front, and its error shows the text.
-    changes += [
-        (kind, "(unlike the training dates) ")
-        for kind in _KINDS_OF_DATE
-        if not dates.str.match(kind).any()
-    ]
-    changes.append((ZONE_BEFORE_OFFSET, " "))
-    # pandas' own dayfirst would also turn 2023-08-01 into the 8th of January.
-    if dayfirst:
-        changes.append((DAY_AND_MONTH, MONTH_AND_DAY))
+    if column.kind == "clock":
+        is_mark = ~texts.str.fullmatch(CLOCK)
+        changes = {r"^(?=\d+[-/]|\d{4})": _UNLIKE} | CLOCK_AS_DATE
+    else:
+        try:
+            is_mark = parse_dates(texts).isna() & column.is_text
+        except UnclearDateError as error:
+            where = f"In column {column.name!r},"
+            raise Refusal(where, *error.args, CONVERT_DATES) from None
+        changes = _date_changes(texts[~is_mark].astype(object))
     return chain(
         method("astype", "str"),
         _without(written[is_mark].tolist()),
-        *(method("replace", old, new, regex=True) for old, new in changes),
+        method("replace", r"^\s+|\s+$", "", regex=True),
+        *(method("replace", old, new, regex=True) for old, new in changes.items()),
         method("apply", pd.to_datetime, utc=True, format="mixed"),
     )
+
+
+def _date_changes(dates: pd.Series) -> dict[str, str]:
+    changes = {k: _UNLIKE for k in _KINDS_OF_DATE if not dates.str.match(k).any()}
+    changes |= respellings(dates.tolist()) | ZONES_AND_MIDNIGHT
+    # pandas' own dayfirst would also turn 2023-08-01 into the 8th of January.
+    return changes | ({DAY_AND_MONTH: MONTH_AND_DAY} if is_day_first(dates) else {})
 
 
 def _without(marks: list[str]) -> Reader:

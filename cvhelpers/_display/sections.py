@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from .._advice import Advice, Fix
 from .._checks.finding import Topic
 from .._formatting import counted, describe_params, format_alike
 from .._metrics.metric import Metric
@@ -54,9 +55,11 @@ def _result(report: Outcome) -> list[Line]:
         )
     elif _is_small(report):
         units = report.scored.units
+        found = (
+            f"The test set has few {units.kind} ({len(units)}), so the score is rough."
+        )
         lines.append(
-            f"The test set has few {units.kind} ({len(units)}), so the score is rough. "
-            "For a small table, consider test_size=None."
+            Advice(found, Fix("test_size", None, "Next time, for a small table"))
         )
     if metric.sign * test.value <= metric.sign * report.baseline.value:
         lines.append(f"The model does not beat the {report.baseline_name}.")

@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from .._data.dates import DATE
+from .._data.date_forms import DATE
 from .._data.numbers import is_number
 
 DASHES = {"-", "–", "—"}

@@ -1,26 +1,22 @@
 """Give each column of texts its type: numbers, dates, booleans or text."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from .._data.dates import (
-    DATE,
-    UnclearDateError,
-    are_dates,
-    parse_dates,
-    parse_iso_dates,
-)
+from .._advice import Fix, Refusal
+from .._data.date_forms import DATE, are_dates
+from .._data.dates import UnclearDateError, parse_dates, parse_iso_dates
 from .._data.numbers import MARKS, NumberTexts, is_number
 from .cells import DASHES, MISSING, TRUTHS, Cells, is_datum
 from .options import Options
 from .raw import RawTable
+from .strays import Strays
 
 _NEARLY_ALL = 0.95
-_STRAYS_LISTED = 5
 _SIGNS = re.compile(r"^[-/]*\+[-+/]*$", re.MULTILINE)
 # One odd cell must not decide how another column is read.
 _FEWEST_CELLS_OF_EVIDENCE = 2
@@ -29,6 +25,10 @@ _DATE_LABEL = re.compile(r"\d+\.|\d\d?\.(19|20)\d\d|(19|20)\d\d\.\d\d?")
 # Nor sections, days and lists such as 1.2, 13.01 and 2,3, against the separator's custom.
 _ANY_LABEL = re.compile(rf"{_DATE_LABEL.pattern}|[1-9]\d?[.,]\d\d?")
 _UNUSUAL = {(";", "."), (",", ",")}
+_ORDERS = (
+    Fix("dayfirst", True, "If the day is first"),
+    Fix("dayfirst", False, "If the month is first"),
+)
 
 
 @dataclass
@@ -37,6 +37,7 @@ class ColumnReader:
 
     raw: RawTable
     options: Options
+    strays: dict[str, Strays] = field(default_factory=dict)
 
     def read(self, position: int, name: str) -> np.ndarray:
         """The column as numbers, dates, booleans, or texts with NaN where one is missing."""
@@ -71,7 +72,8 @@ class ColumnReader:
                 cells.share(numbers.is_number) >= _NEARLY_ALL
                 and not numbers.are_codes()
             ):
-                self._refuse_strays(name, cells, numbers.is_number, "numbers")
+                if self._has_strays(name, cells, numbers.is_number, "numbers"):
+                    return None
                 return cells.by_row(numbers.values(self._mark(name, cells, numbers)))
         if any(map(DATE.fullmatch, cells.sample)):
             return self._dates(name, cells)
@@ -89,22 +91,19 @@ class ColumnReader:
             and self.options.dayfirst is None
         ):
             return None
-        self._refuse_strays(name, cells, ~np.isnat(dates), "dates")
+        if self._has_strays(name, cells, ~np.isnat(dates), "dates"):
+            return None
         return cells.by_row(dates.astype("datetime64[us]"), "NaT")
 
     def _any_dates(self, name: str, cells: Cells) -> np.ndarray:
-        fix = (
-            "Pass dayfirst=True or dayfirst=False, or write the dates like 2024-01-13."
-        )
         try:
-            return parse_dates(
-                pd.Series(cells.texts), self.options.dayfirst, fix
-            ).to_numpy()
+            return parse_dates(pd.Series(cells.texts), self.options.dayfirst).to_numpy()
         except UnclearDateError as error:
             line = self.raw.first_line(cells.values == error.text)
-            raise ValueError(
-                f"In column {name!r} on line {line}, {error} To keep the column as text, "
-                f"pass dtype={{{name!r}: str}}."
+            raise Refusal(
+                f"In column {name!r} on line {line}, {error}",
+                *(_ORDERS if error.is_about_order else ()),
+                self.options.keeping(name),
             ) from None
 
     def _place(self, cells: Cells, code: int | np.integer) -> str:
@@ -112,22 +111,12 @@ class ColumnReader:
         text = str(cells.written[is_there.argmax()]).strip()
         return f"{text!r} on line {self.raw.first_line(is_there)}"
 
-    def _refuse_strays(
-        self, name: str, cells: Cells, fits: np.ndarray, what: str
-    ) -> None:
-        strays = np.flatnonzero(~fits)
-        if not len(strays):
-            return
-        listed = strays[:_STRAYS_LISTED]
-        places = ", ".join(self._place(cells, code) for code in listed)
-        marks = [*self.options.missing_in(name), *cells.texts[listed]]
-        line = self.raw.first_line(cells.codes == listed[0])
-        raise ValueError(
-            f"Column {name!r} holds {what}, except for {places}"
-            f"{' and others' if len(strays) > len(listed) else ''}. If that means 'missing', "
-            f"pass na_values={marks}. To keep the column as text, pass dtype={{{name!r}: str}}. "
-            f"If line {line} is no data, pass {self.options.skipping(line)}."
-        )
+    def _has_strays(self, name: str, cells: Cells, fits: np.ndarray, kind: str) -> bool:
+        if not fits.all():
+            codes, rows = np.unique(cells.codes, return_index=True)
+            lines = [self.raw.lines[row] for row in rows[codes >= 0][~fits]]
+            self.strays[name] = Strays(kind, cells.texts[~fits].tolist(), lines)
+        return name in self.strays
 
     def _mark(self, name: str, cells: Cells, numbers: NumberTexts) -> str:
         """The column's decimal mark."""
@@ -142,18 +131,20 @@ class ColumnReader:
                 MARKS, key=lambda mark: cells.share(numbers.fits[mark])
             )
             odd = self._place(cells, numbers.fits[usual].argmin())
-            raise ValueError(
-                f"Column {name!r} mixes decimal marks: {odd} is no number with "
-                f"decimal={usual!r}. Fix the file, or pass "
-                f"dtype={{{name!r}: str}} to keep the column as text."
+            raise Refusal(
+                f"Column {name!r} mixes decimal marks: {odd} is no number with the mark "
+                f"{usual!r}. Correct it in the file.",
+                self.options.keeping(name),
             )
         if len(marks) == 1 or not (is_unclear := numbers.depends_on_mark()).any():
             return marks[0]
         if mark := self._mark_of_file(cells.texts, is_unclear, any(numbers.units)):
             return mark
-        raise ValueError(
+        raise Refusal(
             f"In column {name!r}, {self._place(cells, is_unclear.argmax())} could have a "
-            "decimal mark or a thousands mark. Pass decimal='.' or decimal=','."
+            "decimal mark or a thousands mark.",
+            Fix("decimal", ".", "If the file's decimal mark is a point"),
+            Fix("decimal", ",", "If it is a comma"),
         )
 
     def _refuse_mixed_units(
@@ -165,10 +156,10 @@ class ColumnReader:
         if len(found if "%" in found else found - {""}) > 1:
             first = next(unit for unit in units if unit)
             other = np.argmax((units != first) & ((units != "") | (first == "%")))
-            raise ValueError(
+            raise Refusal(
                 f"Column {name!r} mixes units: {self._place(cells, np.argmax(units == first))}, "
-                f"and {self._place(cells, other)}. Fix the file, or pass "
-                f"dtype={{{name!r}: str}} to keep the column as text."
+                f"and {self._place(cells, other)}. Correct it in the file.",
+                self.options.keeping(name),
             )
 
     def _mark_of_file(

@@ -14,13 +14,14 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from .._advice import Refusal
 from .._data.arrays import fractions
 from .body import Body
 from .cells import MISSING, is_missing
 from .layout import Layout
 from .options import Options
 from .raw import RawTable
-from .text import Text
+from .text import QUOTES_AS_TEXT, Text
 
 _ROWS_TO_JUDGE, _ROWS_OF_EVIDENCE = 20, 1000
 _SHORTEST_LONG_CODE = 1e15
@@ -205,6 +206,4 @@ def _chunks(
             yield slice(start, end), chunk
             del chunk
     if end != n_rows:
-        raise ValueError(
-            "The file's quotes leave its rows in doubt. Pass quotechar=None."
-        )
+        raise Refusal("The file's quotes leave its rows in doubt.", QUOTES_AS_TEXT)

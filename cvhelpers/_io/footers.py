@@ -6,6 +6,7 @@ from typing import NoReturn
 
 import numpy as np
 
+from .._advice import Fix, Refusal
 from .options import Options
 
 _TOTAL = re.compile(
@@ -64,10 +65,10 @@ def _refuse_footer(
     n_rows: int,
     options: Options,
 ) -> NoReturn:
-    raise ValueError(
-        f"Line {lines[-n_rows]} looks like {what} ({cells[-n_rows].strip()!r}). Pass "
-        f"skipfooter={n_rows + options.skipfooter} to drop it, or "
-        f"dtype={{{name!r}: str}} to keep it."
+    raise Refusal(
+        f"Line {lines[-n_rows]} looks like {what} ({cells[-n_rows].strip()!r}).",
+        Fix("skipfooter", n_rows + options.skipfooter, "To drop it"),
+        options.keeping(name, when="If it is data"),
     )
 
 
@@ -84,10 +85,10 @@ def refuse_bare_totals(
     if len(sums) > len(numbers) / 2 and all(
         options.type_of(name) is None for name in sums
     ):
-        raise ValueError(
-            f"Line {lines[-1]} holds the sums of the rows above it. Pass "
-            f"skipfooter={1 + options.skipfooter} to drop it, or dtype={{{sums[0]!r}: float}} "
-            "to keep it."
+        raise Refusal(
+            f"Line {lines[-1]} holds the sums of the rows above it.",
+            Fix("skipfooter", 1 + options.skipfooter, "To drop it"),
+            Fix("move", ..., "If it is data", f"pass dtype={{{sums[0]!r}: float}}"),
         )
 
 

@@ -5,15 +5,16 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import takewhile, zip_longest
 
+from .._advice import Fix, Refusal
+from .._data.date_forms import DATE
+from .._data.numbers import is_number
 from .cells import is_datum, is_missing, is_word
 from .options import Options
 from .row import Row
 
-ONE_COLUMN = (
-    "If the file has one column, pass a separator that is not in it, such as sep='|'."
-)
+ONE_COLUMN = Fix("sep", "|", "If the file has one column")
 _MOST_DATA_IN_A_TITLE = 2
-_MOST_ROWS_OF_UNITS = 3
+_MOST_ROWS_OF_UNITS = 6
 
 
 def header_row(rows: list[Row]) -> int:
@@ -24,18 +25,20 @@ def header_row(rows: list[Row]) -> int:
         could_be_one_column = (
             top and len(rows[top - 1].cells) == 1 and len(rows[top].cells) == 2
         )
-        raise ValueError(
-            f"Line {line} looks like data, not column names. Pass header=None if there are no "
-            f"names, or else their line, counted from 0 (header={line - 1} for this one)."
-            + (f" {ONE_COLUMN}" if could_be_one_column else "")
+        raise Refusal(
+            f"Line {line} looks like data, not column names.",
+            Fix("header", None, "If there are no names"),
+            Fix("header", line - 1, "If these are the names"),
+            Fix("header", when="If they are on another line") if top else None,
+            ONE_COLUMN if could_be_one_column else None,
         )
     # Where all is text, a header with too few names looks just like a title.
     just_above = (row for i, row in enumerate(rows[:top]) if row.line + top - i == line)
     rival = next((row for row in just_above if len(_filled(row)) > 1), None)
     if rival and not _is_above_data(rows, top):
-        raise ValueError(
-            f"The column names could be on line {rival.line} or on line {line}. Pass "
-            f"header={rival.line - 1} or header={line - 1}."
+        raise Refusal(
+            f"The column names could be on line {rival.line} or on line {line}.",
+            *(Fix("header", n - 1, f"For line {n}") for n in (rival.line, line)),
         )
     return top
 
@@ -101,6 +104,8 @@ def _looks_like_data(rows: list[Row], top: int) -> bool:
     if max(n_data[:top], default=0) > _MOST_DATA_IN_A_TITLE:
         return True
     names, below = rows[top].cells, [row.cells for row in rows[top + 1 :]]
+    if below:
+        n_data[top] -= sum(map(_names_numbers, names, below[0]))
     if n_data[top]:  # Years can be names, beside a word that names other numbers.
         is_among_names = _names_data(rows[top : top + 2])
         return not is_among_names or n_data[top] >= sum(map(is_datum, below[0]))
@@ -114,42 +119,61 @@ def _looks_like_data(rows: list[Row], top: int) -> bool:
     )
 
 
-def refuse_units(names: list[str], rows: list[Row], options: Options) -> None:
+def _names_numbers(cell: str, below: str) -> bool:
+    """Whether a date, or a cell such as 2020 USD, stands above a plain number."""
+    is_name = DATE.fullmatch(cell) or (is_number(cell) and re.search("[A-Z]{3}", cell))
+    return bool(is_name and is_number(below) and not re.search("[A-Z]{3}", below))
+
+
+def refuse_units(
+    header: Row, names: list[str], rows: list[Row], options: Options
+) -> None:
     """Refuse first rows of words, above columns that otherwise hold numbers or dates."""
-    if len(names) < 2:
-        return
     first = rows[: _MOST_ROWS_OF_UNITS + 1]
     suspects = list(takewhile(lambda row: not any(map(is_datum, row.cells)), first))
     if not suspects and not any(
         is_datum(cell) for cell in first[0].cells if cell != "1"
     ):
         suspects = first[:1]  # A quantity that has no unit may be given the unit 1.
-    if not 0 < len(suspects) <= _MOST_ROWS_OF_UNITS:
+    if len(names) < 2 or not 0 < len(suspects) <= _MOST_ROWS_OF_UNITS:
         return
     line, cells, _ = suspects[0]
     columns = zip_longest(*(row.cells for row in rows[len(suspects) :]), fillvalue="")
-    units = [
-        (name, cell)
+    units = {
+        name: cell
         for name, cell, column in zip(names, cells, columns, strict=False)
         if _is_unit_of(cell, column)
         and not options.is_text(name)
         and cell not in options.missing_in(name)
-    ]
+    }
     # "Ann, absent" may be an ordinary row, or the real names below a title with a comma.
     n_texts = sum(not is_missing(cell) and cell[0] not in "([" for cell in cells)
     is_ordinary = len(units) == 1 and n_texts > 1 and options.header != "infer"
-    if units and not is_ordinary:
-        name, cell = units[0]
-        raise ValueError(
-            f"Line {line} looks like units or more names: it has {cell!r} above the values of "
-            f"{name!r}. Pass {options.skipping(*(row.line for row in suspects))} to drop it, or "
-            f"header={line - 1} to take the names from it. If it is data, pass "
-            f"na_values={[cell]} or dtype={{{name!r}: str}}."
-        )
+    if not units or is_ordinary:
+        return
+    name, cell = next(iter(units.items()))
+    best = max(suspects, key=_n_names)
+    lines = (row.line for row in suspects)
+    fixes = [
+        options.skipping(*lines, when=f"To use only the names on line {header.line}"),
+        Fix("header", best.line - 1, f"To use the names on line {best.line}"),
+    ]
+    raise Refusal(
+        f"Line {line} looks like units or more names: it has {cell!r} above the values "
+        f"of {repr(name) if name else 'a column with no name'}.",
+        *(fixes if _n_names(header) >= _n_names(best) else reversed(fixes)),
+        options.as_missing(name, [cell]) if len(units) == 1 else None,
+        options.keeping(*units, when="If it is data") if all(units) else None,
+    )
+
+
+def _n_names(row: Row) -> int:
+    return len(set(row.cells) - {""})
 
 
 def _is_unit_of(cell: str, column: tuple[str, ...]) -> bool:
     # A unit may hold digits, as mg/100g does. With more, it is a code like those below it.
-    if not is_word(cell) or re.search(r"\d{4}", cell):
+    # A bound such as <1, or another number with a sign, is a value.
+    if not is_word(cell) or re.search(r"\d{4}|^[^\w(\[/]+[\d.,]+$", cell):
         return False
     return not any(map(is_word, column)) and any(map(is_datum, column))

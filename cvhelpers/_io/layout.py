@@ -1,10 +1,11 @@
 """Find the table among a file's rows: its header, its columns and where it ends."""
 
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import takewhile
 
+from .._advice import Fix, Refusal
 from .._formatting import counted
 from .cells import is_datum, is_word
 from .header import ONE_COLUMN, header_row, refuse_units
@@ -13,7 +14,7 @@ from .row import Row
 
 # The layout is judged from the first rows: this many, or fewer if they are wide.
 _MOST_ROWS, _FEWEST_FULL_ROWS, _MOST_CELLS = 200, 4, 2000
-_MOST_LINES_OF_NOTES = 5
+_MOST_LINES_OF_NOTES, _MOST_LINES_TO_SKIP = 5, 100
 
 
 @dataclass(frozen=True)
@@ -37,9 +38,7 @@ def find_layout(
     if not isinstance(header, str | None) and (
         not first or first[0].line != header + 1
     ):
-        raise ValueError(
-            f"header={header}, but line {header + 1} is blank, skipped or absent."
-        )
+        raise Refusal(f"Line {header + 1} is blank, skipped or absent.", Fix("header"))
     if not first:
         raise ValueError("The file is empty.")
     if header is None:
@@ -47,20 +46,33 @@ def find_layout(
     if allows_row_names and _has_row_names(first, is_header_given=header != "infer"):
         first[0].cells.insert(0, "")
     top = header_row(first) if header == "infer" else 0
-    layout = Layout(
-        first[top].cells, first[top].line, first[top + 1 :], has_title=top > 0
-    )
-    if not layout.first_rows:
+    (line, cells, _), *below = first[top:]
+    if not below:
         raise ValueError("The file has column names but no rows.")
-    if repeated := [
-        name for name, n in Counter(layout.names).items() if name and n > 1
-    ]:
-        raise ValueError(
-            f"Two columns are named {repeated[0]!r} on line {layout.header_line}. Rename one "
-            "in the file. If that line holds no names, pass header=None."
+    names = _numbered(cells)
+    refuse_units(first[top], names, below, options)
+    if header == "infer" and names != cells:
+        repeated = next(c for c, name in zip(cells, names, strict=True) if c != name)
+        raise Refusal(
+            f"Two columns are named {repeated!r} on line {line}. Rename one in the file.",
+            Fix("header", line - 1, "To number them instead"),
+            None if top else Fix("header", None, "If that line holds no names"),
         )
-    refuse_units(layout.names, layout.first_rows, options)
-    return layout
+    return Layout(names, line, below, has_title=top > 0)
+
+
+def _numbered(names: list[str]) -> list[str]:
+    """Tell repeated names apart, as pandas does: x, x.1, x.2."""
+    taken, counts, numbered = set(names), Counter[str](), []
+    for name in names:
+        new = name
+        while name and counts[name] and new in taken:
+            new = f"{name}.{counts[name]}"
+            counts[name] += new in taken
+        counts[name] += 1
+        taken.add(new)
+        numbered.append(new)
+    return numbered
 
 
 def _has_row_names(rows: list[Row], is_header_given: bool) -> bool:
@@ -105,20 +117,45 @@ def table_rows(rows: Iterable[Row], layout: Layout, options: Options) -> Iterato
     row = None
     for row in kept:
         if is_ragged(row):
-            rest = list(islice(kept, _MOST_LINES_OF_NOTES))
-            fix = f"{options.skipping(row.line)} to drop it"
-            if row.line == layout.first_rows[0].line or width == 1:
-                fix += ", or another sep= or header="
-            elif len(rest) < _MOST_LINES_OF_NOTES and all(map(is_ragged, rest)):
-                fix = f"skipfooter={1 + len(rest) + options.skipfooter} if it is a note"
-            raise ValueError(
-                f"Line {row.line} has {counted(len(row.cells), 'cell')}, but the header has "
-                f"{width}. Fix that line, or pass {fix}."
-                + (f" {ONE_COLUMN}" if width == 1 else "")
+            raise Refusal(
+                f"Line {row.line} has {counted(len(row.cells), 'cell')}, but the "
+                f"{'header' if layout.header_line else 'first row'} has {width}. Correct "
+                "it in the file.",
+                _way_round(row, kept, is_ragged, layout, options),
+                ONE_COLUMN if width == 1 else None,
             )
         yield row
     if row is None:
-        raise ValueError(f"skipfooter={options.skipfooter} leaves no rows.")
+        raise Refusal("No rows are left above the footer.", Fix("skipfooter"))
+
+
+def _way_round(
+    row: Row,
+    below: Iterable[Row],
+    is_ragged: Callable[[Row], bool],
+    layout: Layout,
+    options: Options,
+) -> Fix | None:
+    """Drop titles and notes, all at once. A row that may hold data is never dropped."""
+    titles = [above.line for above in takewhile(_is_note, layout.first_rows)]
+    if titles and not layout.header_line:
+        return options.skipping(*titles, when="If the first lines are a title")
+    ragged, n_rows = [row], 1
+    for later in below:
+        n_rows += 1
+        if is_ragged(later) and len(ragged) <= _MOST_LINES_TO_SKIP:
+            ragged.append(later)
+    if n_rows == len(ragged) <= _MOST_LINES_OF_NOTES and is_word(row.cells[0].strip()):
+        return Fix("skipfooter", n_rows + options.skipfooter, "If it is a note")
+    if len(ragged) <= _MOST_LINES_TO_SKIP and all(map(_is_note, ragged)):
+        lines = (note.line for note in ragged)
+        return options.skipping(*lines, when="If such lines are notes")
+    is_first = row.line == layout.first_rows[0].line
+    return Fix("sep", when="If the cells were cut wrongly") if is_first else None
+
+
+def _is_note(row: Row) -> bool:
+    return is_word(row.cells[0].strip()) and not "".join(row.cells[1:]).strip()
 
 
 def _wanted(rows: Iterable[Row], options: Options) -> Iterator[Row]:

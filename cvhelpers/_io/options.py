@@ -6,6 +6,7 @@ from numbers import Integral
 
 import pandas as pd
 
+from .._advice import Fix, Refusal
 from .._formatting import listed
 
 MissingValues = Iterable[object] | float | None
@@ -66,16 +67,32 @@ class Options:
         """Whether an option is given column by column."""
         return isinstance(self.dtype, dict) or isinstance(self.na_values, dict)
 
-    def skipping(self, *lines: int) -> str:
-        """The option that drops these lines too, for a message."""
-        return f"skiprows={sorted([*self.skiprows, *(line - 1 for line in lines)])}"
+    def skipping(self, *lines: int, when: str) -> Fix:
+        """Drop these lines too."""
+        return Fix("skiprows", sorted([*self.skiprows, *(n - 1 for n in lines)]), when)
+
+    def keeping(self, *names: str, when: str = "To keep the column as text") -> Fix:
+        """Keep these columns as text too."""
+        given = self.dtype if isinstance(self.dtype, dict) else {}
+        types = {name: getattr(kind, "__name__", kind) for name, kind in given.items()}
+        return Fix("dtype", types | dict.fromkeys(names, "str"), when)
+
+    def as_missing(self, name: str, words: list[str]) -> Fix | None:
+        """Take these words for missing too, unless one of them may hold a value."""
+        if any(map(str.isdigit, "".join(words))):
+            return None
+        marks = [*self.missing_in(name), *words]
+        given = self.na_values
+        value = given | {name: marks} if isinstance(given, dict) else marks
+        return Fix("na_values", value, "If that means 'missing'")
 
     def check_names(self, names: list[str]) -> None:
         """Refuse an option that names a column which the file lacks."""
         for option, given in {"dtype": self.dtype, "na_values": self.na_values}.items():
             if isinstance(given, dict) and (unknown := [*given.keys() - names]):
-                raise ValueError(
-                    f"{option} names {unknown[0]!r}; the columns are {listed(names, 50)}."
+                raise Refusal(
+                    f"There is no column {unknown[0]!r}, only {listed(names, 50)}.",
+                    Fix(option),
                 )
 
     def type_of(self, name: str) -> type | str | None:

@@ -25,3 +25,9 @@ class RawTable:
     def first_line(self, is_chosen: np.ndarray) -> int:
         """The line of the first of the chosen rows."""
         return self.lines[int(np.argmax(is_chosen))]
+
+    def lines_of_names(self) -> list[int]:
+        """The lines that repeat the header."""
+        pairs = zip(self.layout.names, self.columns, strict=False)
+        is_header = np.all([cells == name for name, cells in pairs if name], axis=0)
+        return [self.lines[row] for row in np.flatnonzero(is_header).tolist()]

@@ -4,10 +4,11 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Sized
+from collections.abc import Iterable
 from itertools import islice
 
-from .._data.dates import DATE
+from .._advice import Fix, Refusal
+from .._data.date_forms import DATE
 from .._data.numbers import is_number
 from .cells import is_datum, is_word
 from .header import ONE_COLUMN
@@ -59,9 +60,12 @@ def _first_lines(content: bytes) -> list[str]:
     return lines
 
 
-def _n_alike(rows: Iterable[Sized]) -> int:
-    """How many of the rows have the same number of cells, and more than one."""
-    widths = Counter(len(row) for row in rows if len(row) > 1)
+def _n_alike(rows: Iterable[list[str]]) -> int:
+    """How many lines lie in rows of the same number of cells, and more than one."""
+    widths = Counter[int]()
+    for cells in rows:
+        if len(cells) > 1:
+            widths[len(cells)] += 1 + "".join(cells).count("\n")
     return max(widths.values(), default=0)
 
 
@@ -119,9 +123,10 @@ def _are_words_cells(lines: list[str], rows: list[str]) -> bool:
     # A word that never changes is a unit or a prefix, as in "70 kg" and "Sample 1".
     words_vary = any(len(set(c)) > 1 and any(map(is_word, c)) for c in columns)
     if has_names and (are_numbers or (n_of_data and words_vary)):
-        raise ValueError(
-            f"{rows[0].strip()!r} could be one cell or several. If spaces part the columns, "
-            f"pass sep={RUNS_OF_SPACES!r}. {ONE_COLUMN}"
+        raise Refusal(
+            f"{rows[0].strip()!r} could be one cell or several.",
+            Fix("sep", RUNS_OF_SPACES, "If spaces part the columns"),
+            ONE_COLUMN,
         )
     return False
 
@@ -136,7 +141,8 @@ def _refuse_phrases_with_commas(lines: list[str]) -> None:
     if all(", " in line and '"' not in line for line in lines[1:]) and not any(
         map(is_datum, cells)
     ):
-        raise ValueError(
-            f"{lines[1].strip()!r} could be one cell or several. If commas part the columns, "
-            f"pass sep=','. {ONE_COLUMN}"
+        raise Refusal(
+            f"{lines[1].strip()!r} could be one cell or several.",
+            Fix("sep", ",", "If commas part the columns"),
+            ONE_COLUMN,
         )

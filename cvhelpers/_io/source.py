@@ -5,6 +5,8 @@ import re
 from pathlib import Path
 from typing import IO
 
+from .._advice import Fix, Refusal, in_python
+
 Source = str | os.PathLike[str] | IO[bytes]
 
 MOST_BYTES = 500_000_000
@@ -27,9 +29,11 @@ _OTHER_FORMATS = {
 }
 _MARKUP = re.compile(rb"\s*(<(\?xml|!doctype|html|table)|\[?\s*\{\s*\")", re.IGNORECASE)
 _ENCODINGS = (
-    "Pass encoding='cp1252' for Western European languages, 'cp1251' for Russian, "
-    "'cp932' for Japanese, or 'utf-16' for Excel's Unicode text. Or save it as UTF-8 CSV "
-    "or xlsx."
+    Fix("encoding", "cp1252", "For Western European languages"),
+    Fix("encoding", "cp1251", "For Russian"),
+    Fix("encoding", "cp932", "For Japanese"),
+    Fix("encoding", "utf-16", "For Excel's Unicode text"),
+    "Or save it as UTF-8 CSV or xlsx.",
 )
 
 
@@ -57,9 +61,9 @@ def read_bytes(source: Source) -> bytes:
 def refuse_size(n_bytes: int, what: str = "The file is") -> None:
     """Refuse a file past the limit."""
     if n_bytes > MOST_BYTES:
-        raise ValueError(
-            f"{what} over the limit of {MOST_BYTES // 10**6} MB. Save fewer rows or "
-            "columns, or read it with pandas."
+        raise Refusal(
+            f"{what} over the limit of {MOST_BYTES // 10**6} MB. Save fewer rows or columns.",
+            in_python("or read it with pandas"),
         )
 
 
@@ -68,13 +72,11 @@ def as_utf8(content: bytes, encoding: str) -> bytes:
     try:
         content = content.decode(encoding).removeprefix("\ufeff").encode()
     except (UnicodeError, LookupError) as error:
-        raise ValueError(
-            f"The file is not {encoding} text ({error}). {_ENCODINGS}"
-        ) from None
+        found = f"The file is not {encoding} text ({error})."
+        raise Refusal(found, *_ENCODINGS) from None
     if b"\0" in content:  # The parser would end a cell there.
-        raise ValueError(
-            f"The file is not {encoding} text: it holds zero bytes. {_ENCODINGS}"
-        )
+        found = f"The file is not {encoding} text: it holds zero bytes."
+        raise Refusal(found, *_ENCODINGS)
     if _MARKUP.match(content):
         raise ValueError(f"The file is HTML, XML or JSON. {_SAVE}")
     if b"\r" in content:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from .._advice import Fix, Refusal
 from .._data.arrays import fractions
 from .body import find_body
 from .column_types import ColumnReader
@@ -14,6 +15,7 @@ from .footers import refuse_bare_totals, refuse_labelled_totals, refuse_notes
 from .options import MissingValues, Options, Types
 from .raw import RawTable
 from .source import ZIP, Source, as_utf8, read_bytes
+from .strays import refuse_strays
 from .workbook import read_workbook
 
 _TEXT = pd.api.types.pandas_dtype("str")
@@ -48,7 +50,8 @@ def read_table(
         The character between cells, or ``r"\\s+"`` for runs of spaces, and the decimal
         mark.
     header : int or None, optional
-        The line with the column names, counted from 0, or None if there is none.
+        The line with the column names, counted from 0, or None if there is none. If you
+        give it, repeated names are numbered: ``x``, ``x.1``.
     skiprows : list of int, or int
         Lines to drop, counted from 0, such as a row of units; or how many first lines.
     quotechar : '"' or None, optional
@@ -97,6 +100,7 @@ def read_table(
         name: _without_codes(reader.read(position, name), options.missing_in(name))
         for name, position in positions.items()
     }
+    refuse_strays(reader.strays, columns, raw, options)
     refuse_bare_totals(columns, raw.lines, options)
     final = {name: _final(name, values, options) for name, values in columns.items()}
     return pd.DataFrame(final, copy=False)
@@ -141,10 +145,13 @@ def _refuse_names_that_recur(
     if len(recur) >= (1 if raw.layout.has_title else len(columns) / 2):
         name, line = recur[0], raw.layout.header_line
         again = raw.first_line(columns[name] == name)
-        raise ValueError(
-            f"Line {line} looks like data, not column names: {name!r} recurs on line {again}. "
-            f"Pass header=None if there are no names, or header={line - 1} if these are "
-            f"they. If line {again} repeats the names, pass {options.skipping(again)}."
+        raise Refusal(
+            f"Line {line} looks like data, not column names: {name!r} recurs on line {again}.",
+            Fix("header", None, "If there are no names"),
+            Fix("header", line - 1, "If these are the names"),
+            options.skipping(*repeats, when="If later lines repeat them")
+            if (repeats := raw.lines_of_names())
+            else None,
         )
 
 

@@ -7,11 +7,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from .._advice import Fix, Refusal
 from .cells import is_datum, is_word
 from .row import Row
 from .source import MOST_BYTES
 
-_QUOTES_AS_TEXT = "If quotes are ordinary characters in this file, pass quotechar=None."
+QUOTES_AS_TEXT = Fix(
+    "quotechar", None, "If quotes are ordinary characters in this file"
+)
 
 
 class Text(NamedTuple):
@@ -54,10 +57,11 @@ def rows_of(text: Text, trusts_quotes: bool) -> Iterator[Row]:
     try:
         for cells in reader:
             if len(lines) > 1 and not trusts_quotes and _are_rows(lines, text.sep):
-                raise ValueError(
+                raise Refusal(
                     f"Line {number} opens a quote that ends on line {number + len(lines) - 1}, "
-                    f"but each of those lines looks like a row. {_QUOTES_AS_TEXT} If they "
-                    """are one cell, pass quotechar='"'."""
+                    "but each of those lines looks like a row.",
+                    QUOTES_AS_TEXT,
+                    Fix("quotechar", '"', "If those lines are one cell"),
                 )
             yield Row(number, cells, len(lines))
             number += len(lines)
@@ -66,8 +70,8 @@ def rows_of(text: Text, trusts_quotes: bool) -> Iterator[Row]:
         fault = (
             "never closes" if "end of data" in str(error) else "closes inside a cell"
         )
-        raise ValueError(
-            f"Line {number} opens a quote that {fault}. Fix that line. {_QUOTES_AS_TEXT}"
+        raise Refusal(
+            f"Line {number} opens a quote that {fault}. Correct it.", QUOTES_AS_TEXT
         ) from None
 
 

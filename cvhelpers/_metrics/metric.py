@@ -9,6 +9,7 @@ from typing import Literal
 import numpy as np
 from sklearn.base import BaseEstimator
 
+from .._advice import Fix, Refusal
 from .._data.arrays import Features, Vector
 from .._data.part import TooFewRowsError
 from .._data.task import Task
@@ -132,18 +133,19 @@ class Metric:
             return
         y = np.asarray(y, dtype=float)
         if len(outside := y[~self.domain.holds(y)]):
-            raise ValueError(
-                f"{self.label} needs targets {self.domain.value}, but y holds "
-                f"{outside[0]:g}. Use scoring='mean_absolute_error'."
+            raise Refusal(
+                f"{self.label} needs targets {self.domain.value}, but one is {outside[0]:g}.",
+                Fix("scoring", "mean_absolute_error"),
             )
 
-    def check_rows(self, y: Vector, n_classes: int, where: str, fix: str) -> None:
+    def check_rows(self, y: Vector, n_classes: int, where: str, fix: Fix | str) -> None:
         """Refuse scored rows on which this metric has no meaning."""
         if fault := self.fault(np.asarray(y), n_classes):
             other = "mean_squared_error" if self.task == "regression" else "accuracy"
             raise TooFewRowsError(
-                f"Cannot score {self.label}: {where} {fault}. Use {fix}, or else "
-                f"scoring={other!r}."
+                f"Cannot score {self.label}: {where} {fault}.",
+                fix,
+                Fix("scoring", other, "If that will not do"),
             )
 
     def fault(self, y: np.ndarray, n_classes: int) -> str:

@@ -10,6 +10,7 @@ import joblib
 import numpy as np
 from sklearn import metrics as sk
 
+from .._advice import Fix, Refusal
 from .._data.arrays import Vector
 from .._formatting import plain
 from .metric import Metric, Scorer
@@ -164,20 +165,19 @@ def _is_same(known: Scorer, scorer: Scorer) -> bool:
 
 
 def _check_suits(metric: Metric, classes: np.ndarray) -> None:
-    key = metric.name
+    averaged = [
+        n for n in (f"{metric.name}_macro", f"{metric.name}_ovr") if n in METRICS
+    ]
     if metric.task == "classification" and not len(classes):
-        raise ValueError(f"{key!r} scores classes, but this is regression. Try 'r2'.")
-    if metric.task == "regression" and classes.dtype.kind not in "biuf":
-        raise ValueError(f"{key!r} scores numbers, but y holds labels. Try 'accuracy'.")
-    for averaged in f"{metric.name}_macro", f"{metric.name}_ovr":
-        if len(classes) > 2 and averaged in METRICS:
-            raise ValueError(
-                f"{key!r} needs two classes and y has {len(classes)}. Use {averaged!r}."
-            )
-    if len(classes) > 2 and metric.name not in SCORER_NAMES:
-        raise ValueError(
-            f"{key!r} needs two classes and y has {len(classes)}. Use 'balanced_accuracy'."
-        )
+        found, other = "scores classes, but this is regression", "r2"
+    elif metric.task == "regression" and classes.dtype.kind not in "biuf":
+        found, other = "scores numbers, but the target holds labels", "accuracy"
+    elif len(classes) > 2 and (averaged or metric.name not in SCORER_NAMES):
+        found = f"needs two classes, and the target has {len(classes)}"
+        other = averaged[0] if averaged else "balanced_accuracy"
+    else:
+        return
+    raise Refusal(f"{metric.name!r} {found}.", Fix("scoring", other))
 
 
 def _with_direction(metric: Metric, y: Vector, classes: np.ndarray) -> Metric:

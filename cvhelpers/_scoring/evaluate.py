@@ -5,6 +5,7 @@ import warnings
 import pandas as pd
 from sklearn.base import BaseEstimator
 
+from .._advice import Fix
 from .._data.part import Part
 from .._metrics.metric import Metric
 from .._metrics.predictions import Predictions, require_known_labels
@@ -97,7 +98,7 @@ def evaluate(
     is_default = scoring is None and getattr(model, "scoring", None) is None
     if is_default and metric.task == "classification" and len(pd.unique(part.y)) == 1:
         metric = METRICS["accuracy"]  # One class has no balance.
-    check_held_out(part, metric, "this part", "more rows")
+    check_held_out(part, metric, "this part", "Use more rows.")
     predictions = Predictions(fitted, part.features)
     score = estimate(predictions, part, metric, confidence, random_state)
     if part.role == "test":
@@ -105,7 +106,7 @@ def evaluate(
     return score
 
 
-def check_held_out(part: Dataset, metric: Metric, where: str, fix: str) -> None:
+def check_held_out(part: Dataset, metric: Metric, where: str, fix: Fix | str) -> None:
     """Refuse held-out rows on which the metric has no meaning."""
     metric.check_target(part.y)
     metric.check_rows(part.y, len((part.train or part).classes), where, fix)

@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import clone
 
+from .._advice import Refusal
 from .._data.arrays import Vector, take
 from .._data.part import Part
 from .._formatting import plain_params
@@ -180,4 +181,5 @@ def inside_outer_fold(number: int) -> Iterator[None]:
     try:
         yield
     except ValueError as error:
-        raise ValueError(f"Inside outer fold {number}: {error}") from error
+        parts = error.args if isinstance(error, Refusal) else [str(error)]
+        raise Refusal(f"Inside outer fold {number}:", *parts) from error

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from .._advice import Fix
 from .._data.part import Part
 from .._data.task import Task
 from .._metrics.metric import Metric
@@ -44,9 +45,9 @@ def choose_metrics(
 
 def check_folds(metrics: list[Metric], train: Dataset, folds: Folds) -> None:
     """Refuse folds on which a metric has no meaning."""
-    fix = "fewer folds"
+    fix: Fix | str = "Use fewer folds."
     if len(train.classes) and 1 < train.class_sizes.min() < len(folds):
-        fix = f"cv={train.class_sizes.min()} or fewer folds"
+        fix = Fix("cv", int(train.class_sizes.min()))
     y = np.asarray(train.y)
     metrics = [metric for metric in metrics if metric.needs]
     for number, (_, rows) in enumerate(folds, start=1):

@@ -4,14 +4,22 @@ If any row occurs twice, target included, then identical rows stay on one side, 
 chance explains the repeats. The defaults page says how the limits were set.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
+from .._advice import Fix
 from .._data.arrays import encode
 from .._data.part import Part
 from .._data.task import Task
 from .identical import encoded_features, number_features, number_rows
 
+NOT_COPIES = Fix(
+    "independent",
+    when="If identical rows are separate observations",
+    python="pass groups=range(len(X))",
+)
 # A set that is larger than both of these is a common pattern, such as all zeros.
 _LARGEST_SET, _LARGEST_SHARE = 30, 0.1
 _FEWEST_ROWS_TO_SHOW_A_MULTIPLE = 10
@@ -50,7 +58,7 @@ def find_copies(
     k = np.gcd.reduce(counts) if len(counts) >= _FEWEST_ROWS_TO_SHOW_A_MULTIPLE else 1
     turn = pd.Series(rows).groupby(rows).cumcount().to_numpy()
     once = np.flatnonzero(turn % k == 0)
-    columns = [encode(codes[once]) for codes in encoded_features(data)]
+    columns = (codes[once] for codes in encoded_features(data))
     if _chance_explains(columns, sets[once], target[once], task, must_be_sure):
         if k == 1:
             return None
@@ -59,7 +67,7 @@ def find_copies(
 
 
 def _chance_explains(
-    columns: list[np.ndarray],
+    features: Iterator[np.ndarray],
     sets: np.ndarray,
     target: np.ndarray,
     task: Task,
@@ -71,10 +79,14 @@ def _chance_explains(
     n_repeats, n_replicates = len(target) - n_targets.sum(), (n_targets - 1).sum()
     if task == "regression" and 2 * n_repeats < n_replicates:
         return True
-    n_values = max(codes.max() + 1 for codes in columns)
-    is_fine = n_values * _FEWEST_ROWS_PER_VALUE > len(target)
+    columns, is_fine = [], False
+    for codes in features:
+        columns.append(codes)
+        is_fine |= (codes.max() + 1) * _FEWEST_ROWS_PER_VALUE > len(target)
+        if is_fine and not must_be_sure:
+            return False
     compared = [*columns, target] if task == "regression" else columns
-    if is_fine and not (must_be_sure and _repeats_by_chance(compared)):
+    if is_fine and not _repeats_by_chance(compared):
         return False
 
     columns, varied_share = _join_one_hot(columns), np.mean(n_targets[sets] > 1)

@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from .._advice import Fix, Refusal
 from .._data.arrays import encode, take
 from .._data.part import Part
 from .._data.task import Task, check_task, infer_task
@@ -116,8 +117,12 @@ def _checked_gap(gap: int, part: Part) -> int:
             "number of 0 or more. For 30 days of daily rows, that is gap=30."
         )
     if gap and part.time is None:
-        raise ValueError(
-            f"gap={gap} counts times, but there are none. Pass time=, such as "
-            "time=range(len(X)) for rows in order, or leave gap out."
+        raise Refusal(
+            f"A gap of {gap} counts times, but there are none.",
+            Fix(
+                "time",
+                python="pass time=, such as time=range(len(X)) for rows in order",
+            ),
+            Fix("gap", 0, "If the rows have no order"),
         )
     return int(gap)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.model_selection import KFold, StratifiedKFold
 
+from .._advice import Fix, Refusal, in_python
 from .._data.part import Part
 from .._data.task import Task
 from .dataset import Dataset
@@ -76,21 +77,24 @@ def draw_folds(data: Dataset, cv: CV, random_state: int | None) -> Folds:
     is_in_time = data.units.kind == "times"
     # One forward fold validates on the latest rows.
     fewest_folds = 1 if is_in_time else 2
-    if not isinstance(cv, Integral) or int(cv) < fewest_folds:
+    if not isinstance(cv, Integral):
         return given_folds(data, cv)
-    n_folds = int(cv)
+    if (n_folds := int(cv)) < fewest_folds:
+        found = f"Too few folds: {cv}, where {fewest_folds} or more are needed."
+        raise Refusal(found, Fix("cv", 5))
     most_folds = len(data.units) - (1 + data.gap if is_in_time else 0)
-    fix = f"Pass cv={most_folds}."
+    fixes: list[Fix | str] = [Fix("cv", most_folds)]
     if most_folds < fewest_folds:
-        fix = "Collect more data, or test one model with no search, by holdout and evaluate."
+        words = "or test one model with no search, by holdout and evaluate"
+        fixes = ["Collect more data.", in_python(words)]
     if is_in_time:
-        require_units(data, n_folds + 1, fix)
+        require_units(data, n_folds + 1, *fixes)
         # TimeSeriesSplit's size, unless the gap would then take most of the first block.
         size = min(
             len(data) / (n_folds + 1), _n_rows_beside_gap(data) / (n_folds + 0.5)
         )
         return _forward_folds(data, n_folds, size)
-    require_units(data, n_folds, fix)
+    require_units(data, n_folds, *fixes)
     folds = _shuffled_folds(data, n_folds, random_state)
     for number, (train, _) in enumerate(folds, start=1):
         require_classes(data, train, f"the rows that fold {number} trains on")
@@ -129,7 +133,7 @@ def _forward_folds(data: Dataset, n_folds: int, size: float) -> Folds:
     first = folds[0][0]
     if len(data.classes) and np.ptp(data.class_codes[first]) == 0:
         where = "the rows that fold 1 trains on"
-        require_classes(data, first, where, "use fewer folds")
+        require_classes(data, first, where, "cv")
     return folds
 
 

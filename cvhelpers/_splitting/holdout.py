@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from sklearn.model_selection import train_test_split
 from sklearn.utils import check_random_state
 
+from .._advice import Fix, Refusal, in_python
 from .._data.part import Part, TooFewRowsError
 from .._data.task import Task
 from .._formatting import counted
@@ -97,8 +98,9 @@ def holdout(
     try:
         return set_aside(data, test_size, validation_size, random_state)
     except TooFewRowsError as error:
-        raise ValueError(
-            f"{error} To do without a test set, try select_model(X, y, test_size=None)."
+        words = "try select_model(X, y, test_size=None)"
+        raise Refusal(
+            *error.args, in_python(words, "To do without a test set")
         ) from None
 
 
@@ -121,7 +123,7 @@ def set_aside(
         # In time, a class may die out. It is only a new one that cannot be predicted.
         if role == "training" or data.units.kind != "times":
             size = "validation_size" if role == "validation" else "test_size"
-            require_classes(data, rows[role], f"the {role} set", f"change {size}")
+            require_classes(data, rows[role], f"the {role} set", size)
 
     parts = {role: data.subset(rows[role], role) for role in rows}
     train = parts.pop("training")
@@ -185,13 +187,11 @@ def _divide_plain_rows(
         if len(data.classes):
             counts = np.bincount(data.class_codes[rest], minlength=len(data.classes))
             if n_smaller < len(counts) or counts.min() < 2:
-                refuse_class(
-                    data, int(counts.argmin()), "every set", "change the sizes"
-                )
+                refuse_class(data, int(counts.argmin()), "every set", "test_size")
         elif not n_smaller:
             raise TooFewRowsError(
-                f"Too few rows: {len(data)} cannot fill every set. Change the sizes or "
-                "collect more data."
+                f"Too few rows: {len(data)} cannot fill every set. Collect more data.",
+                Fix("test_size", when="To split in another way"),
             )
         kept, rest = train_test_split(
             rest,
@@ -211,8 +211,8 @@ def _with_gaps(data: Dataset, rows: dict[Role, np.ndarray]) -> dict[Role, np.nda
         if not len(kept[role]):
             n_times = len(np.unique(data.units.codes[rows[role]]))
             raise TooFewRowsError(
-                f"gap={data.gap} leaves no {role} rows: they span only "
-                f"{counted(n_times, 'time')}. Use a smaller gap, or change the sizes."
+                f"A gap of {data.gap} leaves no {role} rows: they span only "
+                f"{counted(n_times, 'time')}. Use a smaller gap, or a smaller test set."
             )
     return kept
 

@@ -1,6 +1,7 @@
 """Number rows by their values, so that identical rows share a number."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 import numpy as np
 from scipy import sparse
@@ -16,15 +17,18 @@ def number_features(data: Part) -> np.ndarray:
     """Equal numbers for rows with identical features, IDs aside."""
     if sparse.issparse(data.X):
         return encode(_random_sums(data.X))
-    sets = number_rows(encoded_features(data))
-    return sets if len(sets) else np.arange(len(data))
+    columns = encoded_features(data)
+    first = next(columns, np.arange(len(data)))
+    return (
+        first if first.max() + 1 == len(data) else number_rows(chain([first], columns))
+    )
 
 
 def number_rows(columns: Iterable[np.ndarray]) -> np.ndarray:
     """Equal numbers for rows that have equal codes in every column."""
-    sets = np.array([], dtype=int)
+    sets = next(columns := iter(columns))
     for codes in columns:
-        sets = encode(sets * (codes.max() + 1) + codes if len(sets) else codes)
+        sets = encode(sets * (codes.max() + 1) + codes)
         if sets.max() + 1 == len(sets):
             break
     return sets

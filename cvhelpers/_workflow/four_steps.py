@@ -2,6 +2,7 @@
 
 from numpy.typing import ArrayLike
 
+from .._advice import Fix, Refusal
 from .._data.arrays import name_of
 from .._data.part import Part, TooFewRowsError
 from .._data.task import Task
@@ -156,11 +157,10 @@ def _split_and_plan(
     try:
         split = set_aside(data, test_size, None, request.random_state)
         plan = make_plan(request, split.train)
-        check_held_out(
-            split.test, plan.metrics[0], "the test set", "a larger test_size"
-        )
+        larger = Fix("test_size", when="For a larger test set")
+        check_held_out(split.test, plan.metrics[0], "the test set", larger)
     except TooFewRowsError as error:
-        raise ValueError(f"{error} {advice_on_nesting(request, data)}") from None
+        raise Refusal(*error.args, advice_on_nesting(request, data)) from None
     if plan.defaults:
         refuse_unreadable(plan.used, split.test)
     return split, plan

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from .._advice import Fix
 from .._defaults.wrappers import wrapper_for
 from .._scoring.held_out import OuterFolds
 from .._search.candidates import SearchSpace, expand
@@ -34,13 +35,13 @@ def search_without_test_set(
     return search, plan, outer
 
 
-def advice_on_nesting(request: Request, data: Dataset) -> str:
+def advice_on_nesting(request: Request, data: Dataset) -> Fix | str:
     """For a table that cannot fill a split: whether it would do without a test set."""
     try:
         _plan(request, data)
     except ValueError:
-        return "Doing without a test set, by test_size=None, is not enough by itself."
-    return "Or pass test_size=None, for nested cross-validation in place of a test set."
+        return "Doing without a test set is not enough by itself."
+    return Fix("test_size", None, "For nested cross-validation in place of a test set")
 
 
 def _plan(request: Request, data: Dataset) -> tuple[Plan, Nesting]:
@@ -57,7 +58,7 @@ def _plan(request: Request, data: Dataset) -> tuple[Plan, Nesting]:
     plan = make_plan(request, data, in_all_rows)
     nesting = Nesting(data, outer_folds, inner_folds, plan.metrics[0])
     y = np.asarray(data.y)[_scored_rows(nesting)]
-    plan.metrics[0].check_rows(y, len(data.classes), "the later half", "more rows")
+    plan.metrics[0].check_rows(y, len(data.classes), "the later half", "Use more rows.")
     return plan, nesting
 
 

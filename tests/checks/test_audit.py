@@ -160,7 +160,7 @@ def test_a_missing_code_in_the_target_is_named(code, n_rows, rng):
     y[:n_rows] = code
     (finding,) = cvh.audit(X, y)
     assert finding.code == "missing-code" and finding.is_serious
-    assert f"y is {code} in {n_rows} of 400 rows" in finding.message
+    assert f"target is {code} in {n_rows} of 400 rows" in finding.message
 
 
 def growth(rng, n_subjects=50, n_ages=12):
@@ -219,3 +219,61 @@ def test_a_count_that_the_table_is_sorted_by_is_no_subject(rng):
     tries = np.sort(rng.geometric(0.05, 600) * (rng.random(600) < 0.7))
     share = rng.binomial(tries, 0.3) / np.maximum(tries, 1)
     assert found(pd.DataFrame({"tries": tries, "x": rng.normal(size=600)}), share) == []
+
+
+@pytest.mark.parametrize("slips", [[613100], [61310, 58800], [-61310]])
+@pytest.mark.parametrize("convert", [np.array, pd.Series])
+def test_a_mistyped_target_is_named_with_its_row(slips, convert, rng):
+    X, y = rng.normal(size=(300, 2)), rng.uniform(5000, 7200, 300).round()
+    y[57 : 57 + len(slips)] = slips
+    y = convert(y) if convert is np.array else pd.Series(y, range(1000, 1300))
+    (finding,) = cvh.audit(X, y)
+    assert finding.code == "extreme-target" and finding.is_serious
+    assert f"is {slips[0]} in one row" in finding.message
+    assert eval(finding.message.rpartition("correct ")[2].rstrip(".")) == slips[0]
+
+
+def test_a_skewed_target_seldom_looks_mistyped(rng):
+    X = rng.normal(size=(300, 2))
+    assert not any(found(X, rng.lognormal(0, 1, 300)) for _ in range(100))
+
+
+def serious(X, y):
+    return [(f.code, f.columns) for f in cvh.audit(X, y) if f.is_serious]
+
+
+def test_the_years_of_a_survey_are_a_note_until_something_follows_them(rng):
+    year, noise = rng.integers(2007, 2010, 300), rng.normal(size=300)
+    X = pd.DataFrame({"x": rng.normal(size=300), "year": year})
+    time = [("time-column", ("year",))]
+    assert found(X, noise) == time and serious(X, noise) == []
+    assert serious(X, noise + year) == time
+    assert serious(X.assign(year=np.sort(year)), noise) == time
+    assert serious(X.assign(year=np.tile([2007, 2008, 2009], 100)), noise) == time
+    assert time[0] in serious(X.assign(patient=rng.permutation(300) // 3), noise)
+
+
+def test_towns_and_shops_are_notes_and_subjects_stay_serious(rng):
+    shares = rng.dirichlet(np.full(40, 2))
+    level = rng.choice(40, 1500, p=shares)
+    y = rng.normal(size=40)[level] + rng.normal(size=1500)
+    X = pd.DataFrame({"x": rng.normal(size=1500), "zone": [f"z{n}" for n in level]})
+    assert found(X, y) == [("group-column", ("zone",))] and serious(X, y) == []
+    together = np.argsort(level)
+    assert serious(X.iloc[together], y[together]) == found(X, y)
+    for name, is_serious in ("patient", True), ("store", False):
+        named = X.rename(columns={"zone": name})
+        assert (
+            serious(named, y) and bool(serious(named, rng.random(1500))) == is_serious
+        )
+
+
+@pytest.mark.parametrize("name", ["patient", "v2"])
+@pytest.mark.parametrize("spell", [int, "P{:03}".format])
+def test_a_patient_with_one_diagnosis_gets_one_instruction(name, spell, rng):
+    patient = np.arange(600) // 15
+    X = pd.DataFrame({"x": rng.normal(size=600), name: map(spell, patient)})
+    y = rng.integers(2, size=40)[patient]
+    (finding,) = cvh.audit(X, y)
+    assert "groups=" in finding.message and "drop" not in finding.message
+    assert found(X, y, groups=X[name]) in ([], [("groups-as-feature", (name,))])

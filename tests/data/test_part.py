@@ -82,7 +82,7 @@ def test_values_without_an_index_go_with_a_shuffled_table(diabetes):
 def test_groups_that_may_be_one_subject_are_refused_with_fixes_that_work(other, rng):
     groups = ["P01", other, "P02", "P03", "P04", "P05"] * 5
     X, y = rng.normal(size=(2, 30, 1))
-    with pytest.raises(ValueError, match="groups holds both") as error:
+    with pytest.raises(ValueError, match="groups hold both") as error:
         cvh.holdout(X, y, groups=groups)
     assert f"'P01' and {other!r}" in str(error.value)
     fixes = [

@@ -1,5 +1,6 @@
 """Encodings, workbooks, other formats and limits."""
 
+import datetime
 import gzip
 import io
 import sys
@@ -18,12 +19,14 @@ def read(content, **options):
     return cvh.read_table(io.BytesIO(content), **options)
 
 
-def xlsx(rows, **cells):
+def xlsx(rows, merged=(), **cells):
     book, file = openpyxl.Workbook(), io.BytesIO()
     for row in rows:
         book.active.append(row)
     for place, value in cells.items():
         book.active[place] = value
+    for area in merged:
+        book.active.merge_cells(area)
     book.save(file)
     return file.getvalue()
 
@@ -45,7 +48,7 @@ def zipped(name, content):
 )
 def test_the_message_names_the_encoding_by_its_language(encoding, word, language):
     content = f"x,y\n{word},1\n".encode(encoding)
-    with pytest.raises(ValueError, match=f"'{encoding}' for {language}"):
+    with pytest.raises(ValueError, match=f"For {language}[^.]* encoding='{encoding}'"):
         read(content)
     assert read(content, encoding=encoding).to_dict("list") == {"x": [word], "y": [1]}
 
@@ -68,15 +71,76 @@ def test_a_format_that_is_not_a_table_is_named(content, message):
         read(content)
 
 
-def test_a_workbook_with_a_broken_sheet_gets_a_clear_error():
-    whole = zipfile.ZipFile(io.BytesIO(xlsx([["x"], [1], [2]])))
-    with zipfile.ZipFile(broken := io.BytesIO(), "w") as archive:
+def edited(content, edit):
+    """The workbook with each of its parts passed through ``edit``."""
+    whole = zipfile.ZipFile(io.BytesIO(content))
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
         for name in whole.namelist():
-            archive.writestr(
-                name, whole.read(name)[: -150 if "sheet1" in name else None]
-            )
-    with pytest.raises(ValueError, match="damaged or cut short"):
-        read(broken.getvalue())
+            archive.writestr(name, edit(whole.read(name)))
+    return file.getvalue()
+
+
+ODD_PARTS = {
+    "cut short": lambda part: part[:-150] if b"sheetData" in part else part,
+    "strict": lambda part: part.replace(
+        b"schemas.openxmlformats.org/officeDocument/2006",
+        b"purl.oclc.org/ooxml/officeDocument",
+    ).replace(
+        b"schemas.openxmlformats.org/spreadsheetml/2006",
+        b"purl.oclc.org/ooxml/spreadsheetml",
+    ),
+    "an empty fill": lambda part: part.replace(b"<fill>", b"<fill/><fill>"),
+    "NaN": lambda part: part.replace(b"<v>2</v>", b"<v>NaN</v>"),
+    "an absent text": lambda part: part.replace(b't="n"><v>2<', b't="s"><v>9<'),
+}
+
+
+@pytest.mark.parametrize("edit", ODD_PARTS.values(), ids=ODD_PARTS)
+def test_a_workbook_that_cannot_be_read_is_to_be_saved_again(edit):
+    with pytest.raises(ValueError, match="save it again as xlsx or CSV"):
+        read(edited(xlsx([["x"], [1], [2]]), edit))
+
+
+@pytest.mark.parametrize("written", [b"_x000D_\n", b"_x000D_", b"_x000d_"])
+def test_an_escaped_line_break_is_one(written):
+    content = edited(xlsx([["x"], ["a|b"]]), lambda part: part.replace(b"|", written))
+    assert read(content)["x"].tolist() == ["a\nb"]
+
+
+def test_a_merged_value_is_in_each_of_its_rows():
+    rows = [["Trial"], ["site", "x", "dose"], [], ["A", 1, 0.5], [None, 2], [None, 3]]
+    rows += [[None, 4, 1.5], ["B", 5]]
+    merged = ["A1:C1", "A2:A3", "B2:B3", "C2:C3", "A4:A6", "C4:C6", "C7:C9"]
+    expected = {
+        "site": ["A", "A", "A", None, "B"],
+        "x": [1, 2, 3, 4, 5],
+        "dose": [0.5, 0.5, 0.5, 1.5, 1.5],
+    }
+    pd.testing.assert_frame_equal(read(xlsx(rows, merged)), pd.DataFrame(expected))
+
+
+@pytest.mark.parametrize("dayfirst", [None, True, False])
+@pytest.mark.parametrize("spelling", ["%d/%m/%Y", "%m.%d.%y"])
+def test_dates_that_a_spreadsheet_half_converted_are_refused(dayfirst, spelling):
+    days = pd.date_range("2023-01-01", "2023-12-31")
+    cells = [
+        datetime.datetime(day.year, day.day, day.month)
+        if day.day <= 12
+        else f"{day:{spelling}}"
+        for day in days
+    ]
+    as_text = "\n".join(["x", *map(str, cells)]).encode()
+    for content in xlsx([["x"], *zip(cells)]), as_text:
+        with pytest.raises(ValueError, match="day and month swapped.*original CSV"):
+            read(content, dayfirst=dayfirst)
+    with pytest.raises(ValueError, match="day and month swapped"):
+        cvh.Part(days, days, time=cells)
+
+
+def test_one_typed_date_among_stored_ones_is_read():
+    days = pd.date_range("2023-01-01", periods=20)
+    content = xlsx([["x"], *zip(days[:-1]), ["20/01/2023"]])
+    assert read(content)["x"].tolist() == days.tolist()
 
 
 @pytest.mark.parametrize("decimal", [None, ".", ","])

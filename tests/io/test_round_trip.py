@@ -3,11 +3,12 @@
 import csv
 import io
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 import openpyxl
 import pandas as pd
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import cvhelpers as cvh
@@ -23,6 +24,11 @@ PHRASES = [
     "東京",
     "5 kg",
 ]
+MONEY = ["R$ {}", "{} EUR", "USD {}", "₦{}", "{}\u00a0₴", "NT${}", "{} руб.", "{}円"]
+LABELS = {
+    "clock": ["{:%H:%M}", "{:%H:%M:%S}", "{:%I:%M %p}"],
+    "period": ["{0:%Y}Q{0.quarter}", "{0:%Y}-Q{0.quarter}", "{:%b-%y}", "{:%m/%Y}"],
+}
 KINDS = [
     "small",
     "large",
@@ -33,6 +39,10 @@ KINDS = [
     "code",
     "date",
     "truth",
+    "money",
+    "clock",
+    "period",
+    "merged",
 ]
 
 
@@ -81,6 +91,14 @@ def column(kind, n_rows, form, rng):
             )
         case "cents":
             return spelt(rng.integers(-(10**7), 10**7, n_rows) / 100, 2)
+        case "money":
+            values, texts = spelt(rng.integers(10**7, size=n_rows) / 100, 2)
+            return values, list(map(rng.choice(MONEY).format, texts))
+        case "clock" | "period":
+            times = pd.to_datetime(rng.integers(10**9, size=n_rows), unit="s")
+            values = list(map(str(rng.choice(LABELS[kind])).format, times))
+        case "merged":
+            values = rng.choice(["north", "south"], n_rows).repeat(3)[:n_rows].tolist()
         case "thousandths":
             return spelt(rng.integers(1, rng.choice([3000, 10**6]), n_rows) / 1000, 3)
         case "exact":
@@ -106,6 +124,16 @@ def column(kind, n_rows, form, rng):
     return values, values
 
 
+def merge_runs(sheet):
+    """Merge equal cells that stand one above the other, in the columns made for that."""
+    for cells in list(sheet.columns):
+        if any(str(cell.value).startswith("merged") for cell in cells):
+            for value, run in groupby(cells, lambda cell: cell.value):
+                first, *others = run
+                if value and others:
+                    sheet.merge_cells(f"{first.coordinate}:{others[-1].coordinate}")
+
+
 def write(rows, form, rng):
     width = len(rows[0])
     blank = [[], [""] * width][rng.integers(2)]
@@ -117,6 +145,7 @@ def write(rows, form, rng):
         book = openpyxl.Workbook()
         for row in rows:
             book.active.append(row)
+        merge_runs(book.active)
         book.save(file := io.BytesIO())
         return file.getvalue()
     if form.sep == "spaces":
@@ -132,6 +161,8 @@ def write(rows, form, rng):
 
 
 def random_file(kinds, n_rows, form, seed):
+    if kinds[0] == "merged":  # A row of only merged cells is a blank one.
+        kinds = ["small", *kinds]
     rng, table, cells = np.random.default_rng(seed), {}, []
     for position, kind in enumerate(kinds):
         values, texts = column(kind, n_rows, form, rng)
@@ -158,7 +189,7 @@ def assert_same(found, expected):
     pd.testing.assert_frame_equal(found, expected, check_dtype=False, check_exact=True)
 
 
-@settings(max_examples=400)
+@settings(max_examples=500)
 @given(
     st.lists(st.sampled_from(KINDS), min_size=2, max_size=5),
     st.sampled_from([1, 2, 5, 30, 150]),
@@ -172,7 +203,7 @@ def test_a_table_comes_back_or_is_refused_for_a_real_doubt(kinds, n_rows, form, 
         ",",
         ".",
     ) and "large" in kinds
-    is_settled = {"cents", "exact"} & set(kinds) and n_rows >= 5
+    is_settled = {"cents", "exact", "money"} & set(kinds) and n_rows >= 5
     if is_against_convention and not is_settled:
         assert_same(cvh.read_table(io.BytesIO(content), decimal=","), expected)
         return
@@ -189,6 +220,7 @@ def test_a_table_comes_back_or_is_refused_for_a_real_doubt(kinds, n_rows, form, 
 
 
 @settings(max_examples=100)
+@example([(0.0, "\n,"), (0.0, "\n;,")], (";", ","))
 @given(
     st.lists(
         st.tuples(st.floats(-1e12, 1e12), st.text('xyz ,;"\t\n', max_size=5)),

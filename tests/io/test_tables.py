@@ -112,7 +112,7 @@ def test_a_workbook_reads_as_the_clean_file(tmp_path):
         ("x,y\n1,a\n1,Total\n", "Line 3.*skipfooter=1", {"skipfooter": 1}, [1]),
         ("x,y\n1,a\nSource: a lab\n", "Line 3 has 1 cell", {"skipfooter": 1}, [1]),
         ("x,y\n" + "1,2\n" * 6 + "6,12\n", "Line 8.*sums", {"skipfooter": 1}, [1] * 6),
-        ("x,y\n1,a\n2,mean\n", "dtype={'y': str}", {"dtype": {"y": str}}, [1, 2]),
+        ("x,y\n1,a\n2,mean\n", "dtype={'y': 'str'}", {"dtype": {"y": str}}, [1, 2]),
         ("1,2\n3,4\n", "Line 1 .*header=None", {"header": None}, [1, 3]),
         ("2020,2021\n3,4\n", "header=0", {"header": 0}, [3]),
         ("Sales, by town\ntown,sum\nN,5\nS,6\n", "header=1", {"header": 1}, ["N", "S"]),
@@ -171,7 +171,7 @@ def test_a_workbook_reads_as_the_clean_file(tmp_path):
             {"skipfooter": 1},
             ["Al"],
         ),
-        ("a,b\n1,2\n3\n4,5\n", r"skiprows=\[2\]", {"skiprows": [2]}, [1, 4]),
+        ("a,b\n1,2\nMen\n4,5\n", r"skiprows=\[2\]", {"skiprows": [2]}, [1, 4]),
         (
             "x,y\n01/15/60,1\n",
             "'x' on line 2.*dtype=",
@@ -263,12 +263,6 @@ def test_a_workbook_reads_as_the_clean_file(tmp_path):
             {"na_values": ["lost"]},
             [1, 3],
         ),
-        (
-            "x,y\n1,a\n2,b,c\n" + "3,d\n" * 9,
-            r"skiprows=\[2\]",
-            {"skiprows": [2]},
-            [1] + [3] * 9,
-        ),
         *(
             (
                 f"x,y\n1,a\n2,b\n3,{word}\n",
@@ -325,6 +319,12 @@ def test_a_damaged_file_is_refused_with_the_place(text, message):
         ["18.00.00", "10.00.00"],
         ["250.10", "250.1", "008.45", "8.45"],
         ["042", "250.10", "250.1"],
+        ["INV 1001", "INV 1002"],
+        ["123 ABC", "456 XYZ"],
+        ["2015Q1", "2015Q2"],
+        ["2021_01_05", "2021_01_06"],
+        ["36 months", "60 months"],
+        ["2 BHK", "3 BHK"],
     ],
 )
 def test_codes_stay_text(cells):
@@ -405,6 +405,32 @@ def test_a_missing_code_is_matched_by_value_and_by_column():
             'x,y\n"\\1,200,000",a\n"\\1,200",b\n',
             {"x": [1200000, 1200], "y": ["a", "b"]},
         ),
+        ("x;y\nR$ 1.234,50;1\n-R$ 7,00;2\n", {"x": [1234.5, -7], "y": [1, 2]}),
+        ("x;y\n1.234,50 EUR;1\n7 EUR;2\n", {"x": [1234.5, 7], "y": [1, 2]}),
+        ("x;y\nCHF 1'234.50;1\nCHF -7;2\n", {"x": [1234.5, -7], "y": [1, 2]}),
+        ("x\n฿120\n฿5.5\n", {"x": [120, 5.5]}),
+        ("x\nUS$12\nUS$7\n", {"x": [12, 7]}),
+        ("x,y\n<1,a\n2,b\n", {"x": ["<1", "2"], "y": ["a", "b"]}),
+        ("at,2020 USD\nA,1\n", {"at": ["A"], "2020 USD": [1]}),
+        ("at,2021年1月1日\nA,1\n", {"at": ["A"], "2021年1月1日": [1]}),
+        ("x\n1.5\nINF\n", {"x": [1.5, np.inf]}),
+        (
+            "x,y\n2021年1月1日,1\n2021年12月31日(金),2\n2022년 3월 4일,3\n",
+            {
+                "x": pd.to_datetime(["2021-01-01", "2021-12-31", "2022-03-04"]),
+                "y": [1, 2, 3],
+            },
+        ),
+        *(
+            (
+                f"x;y\n{day} 23:00;1\n{day} 24:00;2\n",
+                {
+                    "x": pd.date_range("2024-03-31 23:00", periods=2, freq="h"),
+                    "y": [1, 2],
+                },
+            )
+            for day in ("31.03.2024", "2024-03-31")
+        ),
         ("x\n1e-3%\n1.1%\n(5%)\n", {"x": [1e-5, 0.011, -0.05]}),
         (
             "x,y\n1.234,a\n12.500,b\n950.000,c\n",
@@ -476,7 +502,7 @@ def test_a_bad_option_is_named(option):
 
 def test_advice_keeps_the_lines_that_are_skipped_already():
     with pytest.raises(ValueError, match=r"skiprows=\[2, 4\]"):
-        read("a,b\n1,2\n3\n4,5\n6\n7,8\n", skiprows=[2])
+        read("a,b\n1,2\n3\n4,5\nMen\n7,8\n", skiprows=[2])
 
 
 @pytest.mark.parametrize(

@@ -1,15 +1,20 @@
 """The form's logic. `tests/site/test_form.py` drives it in a browser."""
 
+import ast
+import base64
 import html
 import re
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
 from cvhelpers import lessons
-from cvhelpers.lessons._form.wording import LABELS
+from cvhelpers.lessons._form.wording import ACTIONS, LABELS
+from tests.io.refused_files import CASES, rows_of
+from tests.io.test_advice import MOST_STEPS
 
 
 @pytest.fixture
@@ -31,9 +36,15 @@ def said(form):
 
 
 def choose(form, choices):
+    controls = form.search.widgets | form.reading.widgets | form.columns.menus
+    controls |= {"target": controls["y"], "unused": form.columns.unused}
     for name, value in choices.items():
-        controls = form.search.widgets | form.reading.widgets
-        (controls[name] if name in controls else getattr(form, name)).value = value
+        controls[name].value = value
+
+
+def downloaded(form):
+    address = re.search('download="report.html" href="[^,]*,(.*?)"', form.result.value)
+    return base64.b64decode(address[1]).decode()
 
 
 def test_the_forms_code_repeats_its_run(form):
@@ -48,6 +59,7 @@ def test_the_forms_code_repeats_its_run(form):
     choose(form, {"skipfooter": 1, "target": odd, "unused": ["island"], "cv": 2})
     assert "11 rows with no value" in said(form) and "time-column" in said(form)
     form.button.click()
+    assert "<script" not in downloaded(form)
     assert "<script" not in form.result.value + form.summary.value + form.message.value
     assert 'download="model.joblib"' in form.result.value
     exec(form.code, names := {})
@@ -69,55 +81,98 @@ def test_a_file_past_the_limit_is_refused_on_its_first_piece(form):
     assert "limit of 500 MB" in said(form) and not list(Path().rglob("*"))
 
 
-def test_a_column_that_was_left_out_stays_out_when_it_returns(form):
+def test_the_limit_follows_the_servers_memory(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MEM_LIMIT", str(2 * 2**30))
+    form = lessons.UploadForm()
+    assert form.upload.most_megabytes == 53
+    form.upload.receive("big.csv", 10**8, 0, b"x\n")
+    assert "limit of 53 MB here" in said(form) and "your own computer" in said(form)
+
+    monkeypatch.setenv("MEM_LIMIT", str(400_000))
+    Path("picked.csv").write_text("x\n" + "1\n" * 9999)
+    book = openpyxl.Workbook()
+    book.save("small when packed.xlsx")
+    assert Path("small when packed.xlsx").stat().st_size < 10_000
+    form.refresh.click()
+    for name in "picked.csv", "small when packed.xlsx":
+        form.file.value = name
+        assert "over the limit" in said(form)
+
+
+def test_a_column_stays_left_out_of_a_file_that_was_mended(form):
     upload(form, "x,leak,y\n1,2,3\n")
-    choose(form, {"unused": ["leak"]})
-    for content in "x,y\n1,3\n", "x,x\n1,2\n", "z,x,leak,y\n0,1,2,3\n":
-        upload(form, content)
-    assert form.unused.value == ("leak",)
-    choose(form, {"unused": []})
-    upload(form, "x,leak,y\n1,2,4\n")
-    assert form.unused.value == ()
+    choose(form, {"target": "y", "unused": ["leak"]})
+    upload(form, "x,leak,y\n1,2,3\n1,2,Total\n")
+    assert form.columns.unused.options == [] and form.columns.roles == {}
+    choose(form, {"skipfooter": 1})
+    assert form.columns.unused.value == ["leak"] and form.columns.roles == {"y": "y"}
 
 
-@pytest.mark.parametrize(
-    ("content", "advice", "choices", "shape"),
-    [
-        ("x,y\n01/02/2024,1\n", "Set “Day first” to yes", {"dayfirst": True}, (1, 2)),
-        ("x;y\n1.234;a\n", "“Decimal mark” to comma", {"decimal": ","}, (1, 2)),
-        ("1,2\n3,4\n", "Set “Header line” to none", {"header": "none"}, (2, 2)),
-        ("2020,2021\n3,4\n", "set “Header line” to 1", {"header": "1"}, (1, 2)),
-        ("x,y\nkg,m\n1,2\n", "Set “Lines to skip” to 2", {"skiprows": "2"}, (1, 2)),
-        ("x,y\nkg,m\n1,2\n", "“Keep as text” to x", {"dtype": "x; y"}, (2, 2)),
-        (
-            "x\n" + "1\n" * 30 + "it's\n",
-            "set “Missing values” to it's",
-            {"na_values": "it's"},
-            (31, 1),
-        ),
-        ("x\n1,5\n2,5\n", "set “Separator” to bar", {"sep": "|"}, (2, 1)),
-        ("x y\n1 234\n", "set “Separator” to spaces", {"sep": r"\s+"}, (1, 2)),
-        (
-            'a,b\n1,"\n2,"\n',
-            "set “Quotes” to ordinary characters",
-            {"quotechar": "None"},
-            (2, 2),
-        ),
-        (
-            "x\nМосква\n".encode("cp1251"),
-            "Set “Encoding” to cp1252",
-            {"encoding": "cp1251"},
-            (1, 1),
-        ),
-    ],
-)
-def test_a_refusal_of_a_file_names_the_control_that_settles_it(
-    form, content, advice, choices, shape
-):
+def test_another_file_starts_afresh(form):
+    upload(form, "t,x,y\n1,2,3.5\n")
+    options = {
+        "gap": 2,
+        "task": "regression",
+        "scoring": "r2",
+        "test_size": 0.5,
+        "cv": 3,
+    }
+    choose(form, {"target": "y", "time": "t", **options})
+    assert form.search.arguments() == options
+    upload(form, pd.DataFrame({"x": NOISE[0], "y": ROWS % 2}).to_csv(index=False))
+    assert "'t'" not in said(form)
+    form.button.click()
+    assert form.report.task == "classification"
+    assert form.code.count("select_model(X, table['y'])") == 1
+
+
+def test_another_target_forgets_the_task_and_the_metric(form):
+    upload(form, "x,y,z\n1,2.5,1\n")
+    choose(form, {"task": "regression", "target": "y", "scoring": "r2", "cv": 3})
+    assert len(form.search.arguments()) == 3
+    choose(form, {"target": "z"})
+    assert form.search.arguments() == {"cv": 3}
+
+
+def follow(form, steps):
+    """Each table that is reached by setting a control to what the screen says."""
+    if form.table is not None:
+        yield rows_of(form.table)
+        return
+    text = said(form)
+    assert not re.search(r"\w=|\bpass\b", text)
+    for label, words in re.findall(r"[Ss]et “(.+?)” to (.+?)\.(?: (?=[A-Z])|$)", text):
+        (control,) = (
+            c for c in form.reading.widgets.values() if c.description == label
+        )
+        before = control.value
+        if steps and hasattr(control, "options"):
+            control.label = words
+        elif steps:
+            control.value = type(before)(words.strip())
+        if control.value != before:
+            yield from follow(form, steps - 1)
+            control.value = before
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_controls_that_a_refusal_names_reach_the_whole_table(form, name):
+    content, rows = CASES[name]
     upload(form, content)
-    assert advice in said(form) and "=" not in said(form)
-    choose(form, choices)
-    assert form.table.shape == shape
+    assert form.table is None and rows in follow(form, MOST_STEPS)
+
+
+def test_the_form_has_words_for_every_fix():
+    options = {
+        node.args[0].value
+        for path in Path(lessons.__file__).parents[1].rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Call)
+        and ast.unparse(node.func) == "Fix"
+        and isinstance(node.args[0], ast.Constant)
+    }
+    assert options == {*ACTIONS, *LABELS, "python"}
 
 
 ROWS = np.arange(60)
@@ -171,11 +226,12 @@ def test_advice_on_a_table_names_a_control_and_holds_no_python(form, case):
     text = " ".join(messages)
     assert form.report is None and 'role="alert"' in form.message.value
     assert not re.search(
-        r"\w=|\w\(|_size|candidates of|own candidates|regressors|holdout", text
+        r"\w=|\w\(|_size|candidates of|own candidates|regressors|holdout|\by\b(?!')",
+        text,
     )
     named = set(re.findall("“(.*?)”", messages[-1]))
-    assert named <= {*LABELS.values(), "Target", "Leave out"}
-    assert named or "the file" in messages[-1]
+    assert named <= {*LABELS.values(), "Target", "Groups", "Time", "Leave out"}
+    assert named or re.search("the file|smaller gap|Collect more", messages[-1])
 
 
 def test_a_small_table_and_a_gap_run_from_the_form(form):
@@ -189,13 +245,82 @@ def test_a_small_table_and_a_gap_run_from_the_form(form):
     assert "time=table['t'], gap=2, test_size=None, cv=2)" in form.code
 
 
-def test_the_time_returns_with_its_column_and_its_absence_is_said(form):
-    upload(form, "t,x,y\n1,2,3.5\n")
-    choose(form, {"target": "y", "time": "t"})
-    upload(form, "x,y\n2,3.5\n")
-    assert "no column 't', so “Time” is not set" in said(form)
-    upload(form, "t,x,y\n1,2,3.5\n")
-    assert form.time.value == "t"
+ODD_TEXTS = ["test_size", "lost at time=5", "it's", 'say "hi"', "pass cv=2. y is {x}"]
+
+
+@pytest.mark.parametrize("odd", ODD_TEXTS)
+def test_the_users_text_comes_through_every_message_unchanged(form, odd):
+    def send(**columns):
+        table = pd.DataFrame({"x": NOISE[0], "y": NOISE[1]} | columns)
+        upload(form, table.to_csv(index=False))
+
+    send(**{odd: [*NOISE[0, 1:], odd.replace("5", "V").replace("2", "II")]})
+    assert said(form).count(repr(odd)) >= 1
+    assert f"set “Keep as text” to {odd}." in said(form)
+    choose(form, {"dtype": odd})
+    assert form.table[odd].dtype == "str"
+
+    send(**{odd: 2 * NOISE[1]})
+    choose(form, {"target": "y"})
+    assert f"{odd!r}: predicts the target" in said(form)
+    form.button.click()
+    assert f"in column {odd!r}:" in said(form)
+
+    send(y=np.tile([odd, odd.upper()], 30), **{odd: ROWS})
+    choose(form, {"cv": 2})
+    form.button.click()
+    for page in form.result.value, downloaded(form):
+        text = html.unescape(page)
+        assert f"{odd!r} differ only in case" in text or f"{odd!r}, " in text
+        assert f"{odd!r}: looks like a row number" in text or odd[-1].isdigit()
+
+
+def test_the_report_is_saved_and_stands_alone_with_the_screens_advice(form):
+    table = pd.DataFrame({"year": 2000 + ROWS // 6, "x": NOISE[0], "z": ROWS % 7})
+    table["y"] = np.where(ROWS < 3, np.nan, NOISE[1])
+    upload(form, table.to_csv(index=False) + "Total,1,2,3\n", "my birds.csv")
+    choose(form, {"skipfooter": 1, "target": "y", "unused": ["z"], "cv": 2})
+    form.button.click()
+    page = Path("uploads/my birds report.html").read_text(encoding="utf-8")
+    assert page == downloaded(form)
+    assert "saved as “uploads/my birds report.html”" in form.result.value
+    for text in html.unescape(page), html.unescape(form.result.value):
+        for fact in [
+            "from “my birds.csv”, with “Last rows to skip” set to 1",
+            "Left out: 3 rows with no value in 'y'",
+            "Left out: 'z'",
+            "order as “Time”",
+            "set “Test set” to none",
+        ]:
+            assert fact in text
+        assert "time=" not in text and "test_size=" not in text
+
+    choose(form, {"cv": 3})
+    form.button.click()
+    assert Path("uploads/my birds report.html").read_text(encoding="utf-8") == page
+    assert "report (2).html" in form.result.value
+
+
+def test_a_report_outlasts_a_change_of_a_control_and_says_so(form):
+    upload(form, pd.DataFrame({"x": NOISE[0], "y": NOISE[1]}).to_csv(index=False))
+    choose(form, {"target": "y", "cv": 2})
+    form.button.click()
+    report, code = form.report, form.code
+    for change in {"cv": 3}, {"header": "x"}:
+        choose(form, change)
+        assert (form.report, form.code) == (
+            report,
+            code,
+        ) and "earlier" in form.outdated.value
+    choose(form, {"header": "", "cv": 2})
+    assert form.outdated.value == "" and "The chosen model" in form.result.value
+
+
+def test_a_mistyped_target_is_given_by_its_row_in_the_file(form):
+    y = np.where(ROWS == 40, 613100, np.where(ROWS < 5, np.nan, 6000 + 300 * NOISE[1]))
+    upload(form, pd.DataFrame({"x": NOISE[0], "y": y}).to_csv(index=False))
+    choose(form, {"target": "y"})
+    assert "613100" in said(form) and "correct row 41 of the data" in said(form)
 
 
 def test_a_file_that_was_mended_on_disk_is_read_again(form):

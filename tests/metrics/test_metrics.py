@@ -105,7 +105,7 @@ def test_the_positive_class(common, rare, given, positive, X):
 def test_an_absent_positive_class_or_too_many_classes_are_refused(X):
     with pytest.raises(ValueError, match="pos_label=2 is not one of the classes"):
         fit(X, X[:, 0] > 0, scoring="f1", pos_label=2)
-    with pytest.raises(ValueError, match="Use 'f1_macro'"):
+    with pytest.raises(ValueError, match="scoring='f1_macro'"):
         fit(X, np.arange(100) % 3, scoring="f1")
 
 
@@ -119,7 +119,7 @@ def test_metrics_that_break_on_one_row_are_refused(scoring, X):
 
 @pytest.mark.parametrize("scoring", ["roc_auc", "balanced_accuracy", "f1", None])
 def test_metrics_that_break_on_one_class_are_refused(scoring, X):
-    with pytest.raises(ValueError, match="holds one class.*cv=3 or fewer"):
+    with pytest.raises(ValueError, match="holds one class.*Pass cv=3"):
         fit(X, np.arange(100) < 3, scoring=scoring)
 
 
@@ -166,7 +166,7 @@ def test_a_target_that_the_metric_is_not_defined_for_is_refused(
 ):
     y = np.exp(X[:, 0])
     y[getattr(cvh.holdout(X, y), side).rows[0]] = value
-    with pytest.raises(ValueError, match=f"needs targets .* but y holds {value}"):
+    with pytest.raises(ValueError, match=f"needs targets .* but one is {value}"):
         cvh.select_model(X, y, {"m": Ridge()}, scoring=scoring)
 
 
@@ -194,7 +194,5 @@ def test_a_users_function_is_not_mistaken_for_its_namesake(X):
 
 def test_a_fold_without_every_class_is_refused_for_the_auc_of_many(X):
     y = np.r_[np.arange(97) % 2, [2] * 3]
-    with pytest.raises(
-        ValueError, match="holds only 2 of the 3 classes.*cv=3 or fewer"
-    ):
+    with pytest.raises(ValueError, match="holds only 2 of the 3 classes.*Pass cv=3"):
         fit(X, y, scoring="roc_auc_ovr")

@@ -139,7 +139,9 @@ def test_specificity_can_decide_but_only_for_two_classes(cancer):
     expected = metrics.recall_score(test.y, report.model.predict(test.X), pos_label=0)
     assert (report.test.value, report.baseline.value) == pytest.approx((expected, 1))
     assert "No model can beat that" in one_line(report)
-    with pytest.raises(ValueError, match="'specificity' needs two classes and y has 3"):
+    with pytest.raises(
+        ValueError, match="'specificity' needs two classes, and the target has 3"
+    ):
         select(*load_wine(return_X_y=True))
 
 

@@ -284,6 +284,8 @@ def test_copies_are_found_behind_any_row_label(labels, rng):
 def test_a_class_within_one_set_of_copies_is_refused_with_a_way_through(rng):
     X, y = rng.normal(size=(100, 2)), np.r_[[2] * 10, np.arange(90) % 2]
     X[:10] = X[0]
-    with pytest.raises(ValueError, match=r"not copies, pass groups=range\(len\(X\)\)"):
+    with pytest.raises(
+        ValueError, match=r"separate observations, pass groups=range\(len\(X\)\)"
+    ):
         cvh.holdout(X, y)
     assert 2 in cvh.holdout(X, y, groups=range(len(X))).test.y

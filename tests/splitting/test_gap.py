@@ -51,9 +51,9 @@ def test_the_gap_comes_out_of_the_training_rows_and_counts_times():
         ({"time": DAYS, "gap": -1}, "gap=-1: .*0 or more"),
         ({"time": DAYS, "gap": 1.5}, "gap=1.5: .*whole number"),
         ({"time": DAYS, "gap": "30D"}, "gap='30D': .*gap=30"),
-        ({"gap": 3}, "gap=3 counts times.*Pass time="),
-        ({"time": DAYS, "gap": 99}, "gap=99 leaves no .*smaller gap"),
-        ({"time": DAYS // 10, "gap": 9}, "gap=9 leaves no .*smaller gap"),
+        ({"gap": 3}, "gap of 3 counts times.*Pass time="),
+        ({"time": DAYS, "gap": 99}, "gap of 99 leaves no .*smaller gap"),
+        ({"time": DAYS // 10, "gap": 9}, "gap of 9 leaves no .*smaller gap"),
     ],
 )
 def test_a_bad_gap_is_refused_before_any_fitting(call, options, message):

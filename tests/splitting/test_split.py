@@ -178,7 +178,7 @@ def assert_kept_apart(earlier, later, declared, origin):
         assert not set(units[earlier]) & set(units[later])
 
 
-CAUSES = ("Too few", "Class ", "y has ", "gap=")
+CAUSES = ("Too few", "Class ", "The target has ", "A gap of")
 
 
 @settings(max_examples=300)

@@ -175,10 +175,12 @@ def test_too_little_even_for_nesting_is_refused_before_any_fitting(
 
 def test_a_table_too_small_for_a_test_set_is_pointed_here_if_that_works(rng):
     X, y = rng.normal(size=(2, 6, 1))
-    with pytest.raises(ValueError, match="Too few rows.*Or pass test_size=None"):
+    with pytest.raises(
+        ValueError, match="Too few rows.*in place of a test set, pass test_size=None"
+    ):
         cvh.select_model(X, y, RIDGE)
     assert select(X, y).test.metric == "MSE"
-    with pytest.raises(ValueError, match="Too few rows.*test_size=None, is not enough"):
+    with pytest.raises(ValueError, match="Too few rows.*test set is not enough"):
         cvh.select_model(X[:4], y[:4], RIDGE)
     with pytest.raises(ValueError, match="Class True .*test_size=None"):
         cvh.holdout(X, np.arange(6) < 1)
@@ -187,7 +189,7 @@ def test_a_table_too_small_for_a_test_set_is_pointed_here_if_that_works(rng):
 def test_a_small_test_set_that_runs_points_here_too(rng):
     report = cvh.select_model(*rng.normal(size=(2, 50, 1)), RIDGE)
     assert (
-        "few rows (10), so the score is rough. For a small table, consider test_size=None"
+        "few rows (10), so the score is rough. Next time, for a small table, pass test_size=None"
         in one_line(report)
     )
 

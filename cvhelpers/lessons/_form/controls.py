@@ -1,5 +1,6 @@
 """The form's controls, and the arguments that they stand for."""
 
+import csv
 from typing import Any
 
 import ipywidgets as ui
@@ -9,12 +10,14 @@ from ..._metrics.table import METRICS
 from .wording import LABELS, NO_TEST_SET, VALUES
 
 AUTOMATIC = "automatic"
+NOTHING = ("(none)", "")
 _LOOK = {
     "style": {"description_width": "11em"},
     "layout": {"width": "30em", "max_width": "98%"},
 }
 _METRICS = (
-    *("accuracy", "balanced_accuracy", "f1", "f1_macro", "roc_auc", "log_loss"),
+    *("accuracy", "balanced_accuracy", "f1", "f1_macro", "roc_auc"),
+    *("roc_auc_ovr", "log_loss"),
     *("root_mean_squared_error", "mean_squared_error", "mean_absolute_error", "r2"),
 )
 
@@ -24,6 +27,12 @@ def control(
 ) -> ui.ValueWidget:
     """A control that lines up with the others."""
     return kind(description=label, **_LOOK, **settings)
+
+
+def set_options(menu: ui.Dropdown, names: list[str], chosen: str) -> None:
+    """Offer these names, and select the chosen one if it is among them."""
+    menu.options = [NOTHING, *((name, name) for name in names)]
+    menu.value = chosen if chosen in names else ""
 
 
 class Controls:
@@ -47,10 +56,10 @@ class Controls:
             name: _as_argument(name, value) for name, value in self.changed().items()
         }
 
-    def reset(self) -> None:
-        """Put every control back."""
-        for name, value in self._untouched.items():
-            self.widgets[name].value = value
+    def reset(self, *names: str) -> None:
+        """Put these controls back, or else all of them."""
+        for name in names or self.widgets:
+            self.widgets[name].value = self._untouched[name]
 
 
 def reading_controls() -> Controls:
@@ -113,7 +122,8 @@ def _menu(name: str, *values: object) -> ui.Dropdown:
 
 
 def _items(text: str) -> list[str]:
-    return [item.strip() for item in text.split(";") if item.strip()]
+    (items,) = csv.reader([text], delimiter=";", skipinitialspace=True)
+    return [item.strip() for item in items if item.strip()]
 
 
 def _line(text: str) -> int:

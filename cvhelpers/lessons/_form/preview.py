@@ -10,7 +10,7 @@ from ..._data.columns import columns_of
 from ..._data.part import Part
 
 _ROWS, _MOST_COLUMNS, _LONGEST_CELL = 5, 200, 40
-_KINDS = {"id": "ID", "text": "free text"}
+_KINDS = {"id": "ID", "text": "free text", "clock": "time of day"}
 
 
 def preview(table: pd.DataFrame) -> str:

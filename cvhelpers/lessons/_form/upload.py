@@ -9,8 +9,9 @@ from itertools import count
 from pathlib import Path
 
 import anywidget
+import traitlets
 
-from ..._io.source import refuse_size
+from .limit import most_bytes, refuse_size
 
 FOLDER = Path("uploads")
 
@@ -19,7 +20,7 @@ const PIECE = 2 ** 21;
 
 function render({ model, el }) {
   const label = el.appendChild(document.createElement("label"));
-  label.append("Upload a file: ");
+  label.append(`Upload a file of up to ${model.get("most_megabytes")} MB: `);
   const input = label.appendChild(document.createElement("input"));
   input.type = "file";
   const status = el.appendChild(document.createElement("span"));
@@ -57,6 +58,7 @@ class Upload(anywidget.AnyWidget):
     """A file chooser. It calls back when an upload starts, and when it ends or fails."""
 
     _esm = _SCRIPT
+    most_megabytes = traitlets.Int().tag(sync=True)
 
     def __init__(
         self,
@@ -64,7 +66,7 @@ class Upload(anywidget.AnyWidget):
         on_file: Callable[[Path], None],
         on_error: Callable[[Exception], None],
     ) -> None:
-        super().__init__()
+        super().__init__(most_megabytes=most_bytes() // 10**6)
         self._on_start, self._on_file, self._on_error = on_start, on_file, on_error
         self.on_msg(lambda _, piece, buffers: self.receive(**piece, content=buffers[0]))
 
@@ -80,7 +82,7 @@ class Upload(anywidget.AnyWidget):
             with part.open("ab" if start else "wb") as file:
                 file.write(content)
             more = start + len(content) < size
-            path = None if more else _keep(part, FOLDER / name)
+            path = None if more else keep(part, FOLDER / name)
         except (ValueError, OSError) as error:
             self._on_error(error)
             return
@@ -90,7 +92,7 @@ class Upload(anywidget.AnyWidget):
             self._on_file(path)
 
 
-def _keep(part: Path, wanted: Path) -> Path:
+def keep(part: Path, wanted: Path) -> Path:
     """Name the file, but never over another one: printed code may still read that."""
     path, numbers = wanted, count(2)
     while path.exists() and not filecmp.cmp(path, part, shallow=False):
