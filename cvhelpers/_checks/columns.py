@@ -9,6 +9,7 @@ from .._advice import Fix, in_python
 from .._data.columns import Column
 from .._data.dates import CONVERT_DATES
 from .._data.numbers import is_number
+from .._formatting import listed
 from .finding import Finding, column_finding
 
 _MOSTLY = 0.5
@@ -19,10 +20,8 @@ _FEW_MARKS, _FEW_LEVELS = 5, 30  # So few each get a column, and little is lost.
 
 def id_column(columns: list[Column], is_left_out: bool) -> Iterator[Finding]:
     """A row number or an ID, which is serious only where a model may read it."""
-    done, fix = (
-        "The default candidates leave it out.",
-        in_python("drop it", "For others"),
-    )
+    done = "The default candidates leave it out."
+    fix = in_python("drop it", "For other models")
     if is_left_out:
         done = "It was left out."
         fix = in_python("pass your own candidates", "If it is a real feature")
@@ -42,12 +41,9 @@ def unread_values(columns: list[Column]) -> Iterator[Finding]:
         if lost := list(filter(_is_unread, column.marks)):
             found = f"holds numbers with a mark, such as {lost[0]!r}. Those count as missing."
         elif column.looks_like:
-            example = next(
-                filter(_is_unread, map(str, column.levels)), column.levels[0]
-            )
             found = (
                 f"looks like {column.looks_like} in a form that cannot be read, such as "
-                f"{example!r}. As categories, they lose their order and size."
+                f"{listed(column.levels, 3)}. As categories, they lose their order and size."
             )
         else:
             continue

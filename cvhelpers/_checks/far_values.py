@@ -12,6 +12,7 @@ from .._splitting.dataset import Dataset
 from .finding import Finding, column_finding, finding
 
 _MISSING_CODES = (-9999, -999, -200, -99, 999, 9999)
+_IF_MISSING = "If it means 'missing'"
 # A code stands over half its own size, and this many usual steps, from the other values.
 _FEWEST_STEPS_AWAY = 10
 # A few targets are extreme if they lie this many times the others' range from them.
@@ -28,7 +29,7 @@ def far_target(data: Dataset) -> Iterator[Finding]:
             "missing-code",
             f"The target is {code} in {np.count_nonzero(y == code):,} of {len(y):,} rows, "
             "far from its other values. Those rows distort the model and its score.",
-            Fix("na_values", [code], "If it means 'missing'", "drop them"),
+            Fix("missing", str(code), _IF_MISSING, "drop them"),
         )
     elif data.task == "regression" and (is_far := _are_extreme(y.astype(float))).any():
         row = int(np.argmax(is_far))
@@ -55,10 +56,7 @@ def missing_code(columns: list[Column]) -> Iterator[Finding]:
             f"{code} stands far from the other values, and models will take it for a "
             "measurement.",
             Fix(
-                "na_values",
-                [code],
-                "If it means 'missing'",
-                "name it in na_values= when reading the file",
+                "missing", str(code), _IF_MISSING, "name it in read_table's na_values="
             ),
         )
 

@@ -31,16 +31,13 @@ _UNSETTLED = "and the other dates do not settle it."
 class UnclearDateError(Refusal):
     """A date that can be read in two ways."""
 
-    text: str
-    is_about_order = False  # Then saying whether the day is first settles it.
+    def __init__(self, text: str, doubt: str, *fixes: Fix) -> None:
+        super().__init__(repr(text), doubt, *fixes)
+        self.text = text
 
 
-def _unclear(
-    text: str, doubt: str, *fixes: Fix, order: bool = False
-) -> UnclearDateError:
-    error = UnclearDateError(f"{text!r} {doubt}", *fixes)
-    error.text, error.is_about_order = text, order
-    return error
+class UnclearOrderError(UnclearDateError):
+    """Saying whether the day is first would settle it."""
 
 
 def is_day_first(texts: pd.Series) -> bool:
@@ -50,7 +47,7 @@ def is_day_first(texts: pd.Series) -> bool:
     swappable = first.notna() & (first != second)
     if dayfirst == (second > 12).any() and swappable.any():
         doubt = f"could have the day or the month first, {_UNSETTLED}"
-        raise _unclear(texts[swappable].iloc[0], doubt, order=True)
+        raise UnclearOrderError(texts[swappable].iloc[0], doubt)
     _refuse_year_first(texts)
     return dayfirst
 
@@ -128,7 +125,7 @@ def _refuse_half_converted(texts: pd.Series) -> None:
         and np.fmax(first, second).min() > 12
         and could_swap.any()
     ):
-        raise _unclear(
+        raise UnclearDateError(
             texts[could_swap.idxmax()],
             "may have its day and month swapped. Only the days up to 12 are stored as "
             "dates, as when a spreadsheet opens a CSV file that has the other order. Use "
@@ -139,7 +136,7 @@ def _refuse_half_converted(texts: pd.Series) -> None:
 def _refuse_day_or_year(texts: pd.Series) -> None:
     numbers = texts.str.extract(f"(?i)^{MONTH_AND_NUMBER}$")[1].dropna().astype(int)
     if numbers.between(1, 31).all():
-        raise _unclear(
+        raise UnclearDateError(
             texts[numbers.index[0]],
             f"could end in a day or in a year, {_UNSETTLED}",
             in_python("the format is like '%b-%y'", "If it is a year"),
@@ -158,7 +155,7 @@ def _refuse_year_first(texts: pd.Series) -> None:
     last_looks_like_days = last.max() > this_year and last.nunique() > first.nunique()
     if fits_year_first or last_looks_like_days:
         doubt = f"could have the year first or last, {_UNSETTLED}"
-        raise _unclear(texts[fields.index[0]], doubt, order=True)
+        raise UnclearOrderError(texts[fields.index[0]], doubt)
 
 
 def _refuse_unknown_century(texts: pd.Series, dates: pd.Series) -> None:
@@ -167,4 +164,4 @@ def _refuse_unknown_century(texts: pd.Series, dates: pd.Series) -> None:
         year = int(years[row])
         if str(year) not in texts[row]:
             doubt = f"could be in {year - 100} or in {year}. Write all four digits."
-            raise _unclear(texts[row], doubt)
+            raise UnclearDateError(texts[row], doubt)

@@ -9,7 +9,12 @@ import pandas as pd
 
 from .._advice import Fix, Refusal
 from .._data.date_forms import DATE, are_dates
-from .._data.dates import UnclearDateError, parse_dates, parse_iso_dates
+from .._data.dates import (
+    UnclearDateError,
+    UnclearOrderError,
+    parse_dates,
+    parse_iso_dates,
+)
 from .._data.numbers import MARKS, NumberTexts, is_number
 from .cells import DASHES, MISSING, TRUTHS, Cells, is_datum
 from .options import Options
@@ -102,7 +107,7 @@ class ColumnReader:
             line = self.raw.first_line(cells.values == error.text)
             raise Refusal(
                 f"In column {name!r} on line {line}, {error}",
-                *(_ORDERS if error.is_about_order else ()),
+                *(_ORDERS if isinstance(error, UnclearOrderError) else ()),
                 self.options.keeping(name),
             ) from None
 

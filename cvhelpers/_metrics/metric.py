@@ -63,7 +63,6 @@ class Metric:
     sign: int = 1  # -1 where lower is better
     # The constant guesses among which is the best one for this metric.
     constants: tuple[Constant, ...] = ()
-    interval: str | None = None  # a key of `_scoring.intervals.METHODS`
     needs: Literal["two rows", "two values", "every class"] | None = None
     # Whether different models' predictions can be scored together without bias.
     pools_well: bool = True

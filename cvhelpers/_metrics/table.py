@@ -1,4 +1,4 @@
-"""The one table that describes each metric."""
+"""The table that describes each metric."""
 
 from dataclasses import replace
 from functools import partial
@@ -20,7 +20,6 @@ _DESCRIBED = [
         "accuracy",
         aliases=("acc",),
         meaning="the share of rows that were predicted right",
-        interval="wilson",
         formula=formulas.accuracy,
     ),
     _classes(
@@ -28,14 +27,12 @@ _DESCRIBED = [
         meaning="the mean, over the classes, of the share that was predicted right",
         needs="two values",
         is_by_class=True,
-        interval="wilson per class",
         formula=formulas.balanced_accuracy,
     ),
     _positive(
         "precision",
         meaning="the share of predicted positives that are positive",
         aliases=("ppv",),
-        interval="wilson on predicted positives",
         make_scorer=partial(sk.make_scorer, sk.precision_score, zero_division=0),
     ),
     _positive(
@@ -43,7 +40,6 @@ _DESCRIBED = [
         meaning="the share of positives that were found",
         aliases=("sensitivity", "tpr"),
         is_by_class=True,
-        interval="wilson on positives",
         make_scorer=partial(sk.make_scorer, sk.recall_score),
     ),
     _positive(
@@ -52,14 +48,12 @@ _DESCRIBED = [
         aliases=("tnr",),
         constants=("negative",),
         is_by_class=True,
-        interval="wilson on negatives",
         make_scorer=partial(sk.make_scorer, formulas.specificity),
     ),
     _positive(
         "f1",
         "F1",
         meaning="a mean of precision and recall, from 0 to 1",
-        interval="wilson on jaccard",
         make_scorer=partial(sk.make_scorer, sk.f1_score, zero_division=0),
     ),
     _positive(
@@ -71,7 +65,6 @@ _DESCRIBED = [
         "average_precision",
         aliases=("pr_auc", "auc_pr", "auprc", "ap"),
         meaning="the precision, averaged over the thresholds that find each positive",
-        interval="delta average precision",
         make_scorer=partial(
             sk.make_scorer,
             sk.average_precision_score,
@@ -85,7 +78,6 @@ _DESCRIBED = [
         meaning="the chance that a positive row is ranked above a negative one",
         needs="two values",
         is_by_class=True,
-        interval="delong",
     ),
     _ranking("roc_auc_ovr"),
     _ranking("roc_auc_ovo"),
@@ -94,7 +86,6 @@ _DESCRIBED = [
     _classes(
         "f1_macro",
         meaning="the mean of each class's F1, from 0 to 1",
-        interval="delta macro f1",
     ),
     _classes("matthews_corrcoef", aliases=("mcc",), needs="two values"),
     _classes("positive_likelihood_ratio", needs="two values"),
@@ -104,7 +95,6 @@ _DESCRIBED = [
         aliases=("cross_entropy",),
         meaning="an error of the probabilities that punishes confident mistakes",
         sign=-1,
-        interval="bootstrap log loss",
         scorer=partial(formulas.probability_score, sk.log_loss),
     ),
     _classes(
@@ -112,7 +102,6 @@ _DESCRIBED = [
         aliases=("brier",),
         meaning="the mean squared error of the probabilities",
         sign=-1,
-        interval="bootstrap brier",
         scorer=partial(formulas.probability_score, sk.brier_score_loss),
     ),
     _classes("d2_log_loss_score", needs="every class"),
@@ -125,7 +114,6 @@ _DESCRIBED = [
         "mean_squared_error",
         "MSE",
         meaning="the mean of the squared errors",
-        interval="bootstrap mse",
         formula=formulas.mse,
     ),
     _error(
@@ -133,7 +121,6 @@ _DESCRIBED = [
         "RMSE",
         meaning="the typical size of an error, in the target's units",
         needs="two rows",
-        interval="bootstrap rmse",
         formula=formulas.rmse,
     ),
     _error(
@@ -141,7 +128,6 @@ _DESCRIBED = [
         "MAE",
         meaning="the mean size of an error, in the target's units",
         constants=("median",),
-        interval="bootstrap mae",
         formula=formulas.mae,
     ),
     _error("median_absolute_error", aliases=("medae",), constants=("densest half",)),
@@ -150,7 +136,6 @@ _DESCRIBED = [
         "mean_absolute_percentage_error",
         aliases=("mape",),
         meaning="the mean size of an error, as a share of the true value: 0.1 is 10%",
-        interval="bootstrap mape",
         constants=("relative median",),
         domain=Domain.NONZERO,
     ),
@@ -163,7 +148,6 @@ _DESCRIBED = [
         "R²",
         aliases=("r_squared",),
         meaning="the share of the target's variance that the predictions explain",
-        interval="bootstrap r2",
         formula=formulas.r2,
     ),
     _fit("explained_variance"),

@@ -22,6 +22,7 @@ from .estimate import (
     finite_score,
     without_interval,
 )
+from .intervals import METHODS
 from .intervals.sample import FEWEST_UNITS, ZERO
 from .intervals.wilson import wilson
 
@@ -99,7 +100,7 @@ class OuterFolds(HeldOut):
             ]
         )
         mean = float(scores.mean())
-        if metric.interval is None:
+        if metric.is_custom or metric.name not in METHODS:
             note = f"no interval: there is no tested method for {metric.label}"
             return without_interval(metric, mean, note)
         if len(scores) < FEWEST_UNITS:

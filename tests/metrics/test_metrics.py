@@ -148,7 +148,7 @@ def test_the_table_agrees_with_scikit_learn():
             "_regression"
         )
         assert (metric.task == "regression") == is_for_numbers, name
-    assert {metric.interval for metric in METRICS.values()} == {None, *METHODS}
+    assert METHODS.keys() <= METRICS.keys()
 
 
 @pytest.mark.parametrize(

@@ -18,24 +18,24 @@ _FEWEST_ROWS = 10
 _DELTA = "Wilson's method with a delta-method variance"
 _BOOTSTRAP = "a studentized bootstrap"
 
-# By `Metric.interval`: the function, and its name in a sentence.
+# By the metric's name: the function, and its name in a sentence.
 METHODS: dict[str, tuple[Callable[[Sample], Bounds], str]] = {
-    "wilson": (wilson.accuracy, "Wilson's method"),
-    "wilson on predicted positives": (wilson.precision, "Wilson's method"),
-    "wilson on positives": (wilson.recall, "Wilson's method"),
-    "wilson on negatives": (wilson.specificity, "Wilson's method"),
-    "wilson on jaccard": (wilson.f1, "Wilson's method on the Jaccard index"),
-    "wilson per class": (wilson.balanced_accuracy, "Wilson's method for each class"),
-    "delong": (delong.auc, "DeLong's method on the logit scale"),
-    "delta average precision": (delta.average_precision, _DELTA),
-    "delta macro f1": (delta.macro_f1, _DELTA),
-    "bootstrap mse": (bootstrap.mse, _BOOTSTRAP),
-    "bootstrap rmse": (bootstrap.rmse, _BOOTSTRAP),
-    "bootstrap mae": (bootstrap.mae, _BOOTSTRAP),
-    "bootstrap mape": (bootstrap.mape, _BOOTSTRAP),
-    "bootstrap r2": (bootstrap.r2, _BOOTSTRAP),
-    "bootstrap log loss": (bootstrap.log_loss, _BOOTSTRAP),
-    "bootstrap brier": (bootstrap.brier_score, _BOOTSTRAP),
+    "accuracy": (wilson.accuracy, "Wilson's method"),
+    "precision": (wilson.precision, "Wilson's method"),
+    "recall": (wilson.recall, "Wilson's method"),
+    "specificity": (wilson.specificity, "Wilson's method"),
+    "f1": (wilson.f1, "Wilson's method on the Jaccard index"),
+    "balanced_accuracy": (wilson.balanced_accuracy, "Wilson's method for each class"),
+    "roc_auc": (delong.auc, "DeLong's method on the logit scale"),
+    "average_precision": (delta.average_precision, _DELTA),
+    "f1_macro": (delta.macro_f1, _DELTA),
+    "mean_squared_error": (bootstrap.mse, _BOOTSTRAP),
+    "root_mean_squared_error": (bootstrap.rmse, _BOOTSTRAP),
+    "mean_absolute_error": (bootstrap.mae, _BOOTSTRAP),
+    "mean_absolute_percentage_error": (bootstrap.mape, _BOOTSTRAP),
+    "r2": (bootstrap.r2, _BOOTSTRAP),
+    "log_loss": (bootstrap.log_loss, _BOOTSTRAP),
+    "brier_score": (bootstrap.brier_score, _BOOTSTRAP),
 }
 
 
@@ -48,13 +48,13 @@ def interval(
     inflation: float = 1.0,
 ) -> tuple[float, float, str]:
     """The low and high ends, and the name of the method."""
-    if metric.interval is None:
+    if metric.is_custom or metric.name not in METHODS:
         what = "your own scorer" if metric.is_custom else metric.label
         raise NoInterval(f"there is no tested method for {what}")
     kind = data.units.kind
     require(len(data), _FEWEST_ROWS, "rows")
     require(len(data.units), FEWEST_UNITS, kind)
-    method, name = METHODS[metric.interval]
+    method, name = METHODS[metric.name]
     if kind == "times":
         name += " over blocks of time"
     elif kind != "rows":

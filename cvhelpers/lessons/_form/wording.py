@@ -51,6 +51,7 @@ ACTIONS = {
     "spelling": "spell them alike in the file",
     "dates": "write the dates in the file like 2024-01-13",
     "numbers": "write them in the file as plain numbers, all in one unit",
+    "missing": "add {} to “Missing values”",
     "move": "move it up in the file",
     "row": "correct row {} of the data in the file",
 }
