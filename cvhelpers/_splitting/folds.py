@@ -74,7 +74,7 @@ def make_folds(
 def draw_folds(data: Dataset, cv: CV, random_state: int | None) -> Folds:
     """`make_folds` on rows that are already checked."""
     require_two_classes(data)
-    is_in_time = data.units.kind == "times"
+    is_in_time = data.time is not None
     # One forward fold validates on the latest rows.
     fewest_folds = 1 if is_in_time else 2
     if not isinstance(cv, Integral):
