@@ -21,7 +21,7 @@ _CURRENCY = (
 )
 _UNIT = re.compile(f"{_CURRENCY}|%", re.IGNORECASE)
 # As a number, 007 would merge with 7, and a very long ID with its neighbours. INV 12 is no sum.
-_CODE = re.compile(r"0\d+|\d{16,}|[A-Z]{3}\s\d+")
+_CODE = re.compile(r"0\d+(\s[A-Z]{3})?|\d{16,}|[A-Z]{3}\s\d+")
 _LEADING_ZERO = re.compile(r"0\d+(?:[.,]\d+)?")
 _MONTH_AND_YEAR = re.compile(r"(?:0[1-9]|1[0-2])\.(?:19|20)\d\d")
 _NEGATIVE = re.compile(r"(?<![eE])[-−(]")

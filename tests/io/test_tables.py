@@ -325,6 +325,7 @@ def test_a_damaged_file_is_refused_with_the_place(text, message):
         ["2021_01_05", "2021_01_06"],
         ["36 months", "60 months"],
         ["2 BHK", "3 BHK"],
+        ["0900 UTC", "1000 UTC"],
     ],
 )
 def test_codes_stay_text(cells):
