@@ -9,12 +9,11 @@ from .._advice import Fix, in_python
 from .._data.columns import Column
 from .._data.dates import CONVERT_DATES
 from .._data.numbers import is_number
+from .._defaults.readers import NO_VALUE
 from .._formatting import listed
 from .finding import Finding, column_finding
 
 _MOSTLY = 0.5
-# A digit, in what is neither a bound such as <0.1 nor a spreadsheet's error.
-_VALUE = re.compile(r"(?!\s*[<>≤≥#]).*\d")
 _FEW_MARKS, _FEW_LEVELS = 5, 30  # So few each get a column, and little is lost.
 
 
@@ -61,7 +60,7 @@ def unread_values(columns: list[Column]) -> Iterator[Finding]:
 
 
 def _is_unread(text: str) -> bool:
-    return bool(_VALUE.match(text)) and not is_number(text.strip())
+    return not (re.match(NO_VALUE, text) or is_number(text.strip()))
 
 
 def free_text(columns: list[Column]) -> Iterator[Finding]:

@@ -54,9 +54,9 @@ def time_column(
 
 def _orders_rows(column: Column) -> bool:
     """Whether the table runs through the times in order, once or for each subject."""
+    if column.is_in_blocks:
+        return True
     ranks = pd.factorize(column.values, sort=True)[0]
     steps = np.diff(ranks[np.argsort(column.rows)])
     n_up, n_changes = np.count_nonzero(steps > 0), np.count_nonzero(steps)
-    return (
-        column.is_in_blocks or stats.binomtest(n_up, n_changes).pvalue < _MOST_P_VALUE
-    )
+    return stats.binomtest(n_up, n_changes).pvalue < _MOST_P_VALUE

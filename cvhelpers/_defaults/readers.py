@@ -31,7 +31,7 @@ MISSING = "(missing)"
 MISSING_MARK = r"(?i)^(?:#?n/?a|<na>|-?nan|null|none|)$"
 NEW_CATEGORY = "The model ignores a category that was not in its training rows"
 # A word, a bound such as <0.1, or a spreadsheet's error. Other texts may hold a value.
-_NO_VALUE = r"^\D*$|^\s*[<>≤≥#]"
+NO_VALUE = r"^\D*$|^\s*[<>≤≥#]"
 _ZONE = r".*\d:\d\d.*(?:Z|UTC|GMT|[-+][\d:]+)$"
 # Training dates of another kind cannot tell how these are meant.
 _KINDS_OF_DATE = (f"^(?={_ZONE})", f"^(?!{_ZONE})", r"^(?=\d\d?[-/.]\d\d?[-/.])")
@@ -161,5 +161,5 @@ def _without(marks: list[str]) -> Reader:
     return chain(
         method("astype", object),
         method("mask", method("isin", marks)),
-        method("replace", _NO_VALUE, np.nan, regex=True),
+        method("replace", NO_VALUE, np.nan, regex=True),
     )

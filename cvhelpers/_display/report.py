@@ -79,6 +79,7 @@ class Report(Outcome):
                 "the model, use joblib.dump(report.model, path)."
             )
         path = Path(path).resolve()
+        # Being strict makes the error name a missing folder, and not the draft.
         with TemporaryDirectory(dir=path.parent.resolve(strict=True)) as folder:
             draft = Path(folder, path.name)
             draft.write_text(self.to_html(), encoding="utf-8")

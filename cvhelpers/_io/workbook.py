@@ -35,9 +35,8 @@ def read_workbook(
         rows = _one_sheet(_read_sheets(content, sheet_name))
     except (Refusal, ImportError, MemoryError):
         raise
-    except (
-        Exception
-    ) as error:  # openpyxl raises almost any kind for a part that is odd.
+    except Exception as error:
+        # openpyxl raises almost any kind for a part that is odd.
         raise ValueError(
             "The file cannot be read as xlsx: it is damaged or cut short, or was written "
             f"in an unusual way ({error}). {_SAVE_AGAIN}"

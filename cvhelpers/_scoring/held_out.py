@@ -22,7 +22,7 @@ from .estimate import (
     finite_score,
     without_interval,
 )
-from .intervals import METHODS
+from .intervals import has_method
 from .intervals.sample import FEWEST_UNITS, ZERO
 from .intervals.wilson import wilson
 
@@ -100,7 +100,7 @@ class OuterFolds(HeldOut):
             ]
         )
         mean = float(scores.mean())
-        if metric.is_custom or metric.name not in METHODS:
+        if not has_method(metric):
             note = f"no interval: there is no tested method for {metric.label}"
             return without_interval(metric, mean, note)
         if len(scores) < FEWEST_UNITS:

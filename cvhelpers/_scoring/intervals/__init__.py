@@ -39,6 +39,11 @@ METHODS: dict[str, tuple[Callable[[Sample], Bounds], str]] = {
 }
 
 
+def has_method(metric: Metric) -> bool:
+    """A scorer of the user's may share a known metric's name, but not its interval."""
+    return not metric.is_custom and metric.name in METHODS
+
+
 def interval(
     metric: Metric,
     predictions: Predictions,
@@ -48,7 +53,7 @@ def interval(
     inflation: float = 1.0,
 ) -> tuple[float, float, str]:
     """The low and high ends, and the name of the method."""
-    if metric.is_custom or metric.name not in METHODS:
+    if not has_method(metric):
         what = "your own scorer" if metric.is_custom else metric.label
         raise NoInterval(f"there is no tested method for {what}")
     kind = data.units.kind
