@@ -1,8 +1,10 @@
 """Find columns that hold the target of a time whose answer is not yet known."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
+from scipy.stats import rankdata
 
 from .._data.arrays import encode
 from .._data.columns import FIRST_ROWS, Column
@@ -12,7 +14,7 @@ from .._formatting import counted
 from .dataset import Dataset
 
 _FEWEST_PAIRS = 20
-_NEARLY_ALL, _HALF = 0.9, 0.5
+_NEARLY_ALL, _HALF, _OFTEN = 0.9, 0.5, 0.1
 
 
 def too_recent_targets(data: Dataset, columns: list[Column]) -> dict[Column, str]:
@@ -46,9 +48,13 @@ def _lags_within_groups(
         lagged = target[sources]
         if _is_copy(target[rows], lagged, data.task):
             continue  # The target moves so steadily that all its lags are alike.
+        # Where it both rises and falls, only the lag itself has the lag's very order.
+        rises, falls = np.sum(target[rows] > lagged), np.sum(target[rows] < lagged)
+        by_order = min(rises, falls) > _OFTEN * len(rows)
+        agrees = partial(_is_copy, task=data.task, by_order=by_order)
         for column, numbers in values.items():
-            first = _is_copy(numbers[rows[:FIRST_ROWS]], lagged[:FIRST_ROWS], data.task)
-            if first is not False and _is_copy(numbers[rows], lagged, data.task):
+            first = agrees(numbers[rows[:FIRST_ROWS]], lagged[:FIRST_ROWS])
+            if first is not False and agrees(numbers[rows], lagged):
                 yield column, lag
 
 
@@ -66,14 +72,18 @@ def _pairs(data: Dataset) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
             yield lag, later, earlier
 
 
-def _is_copy(numbers: np.ndarray, target: np.ndarray, task: Task) -> bool | None:
+def _is_copy(
+    numbers: np.ndarray, target: np.ndarray, task: Task, by_order: bool = False
+) -> bool | None:
     """Whether they agree wherever there is a number; None if too few vary to tell."""
     is_filled = ~np.isnan(numbers)
     numbers, target = numbers[is_filled], target[is_filled]
     if len(target) < _FEWEST_PAIRS or not np.ptp(target):
         return None
     if task == "regression":
-        return is_linear(numbers, target)
+        return is_linear(numbers, target) or (
+            by_order and is_linear(rankdata(numbers), rankdata(target))
+        )
     return np.array_equal(encode(numbers), encode(target))
 
 

@@ -32,6 +32,8 @@ FEATURES = {
     "one step": (lambda t: lag(t, 1), "1 time earlier"),
     "two steps": (lambda t: lag(t, 2), "2 times earlier"),
     "other units": (lambda t: (5 - lag(t, 1) / 3).astype("float32"), "1 time earlier"),
+    "a log": (lambda t: np.log(lag(t, 1) + 100), "1 time earlier"),
+    "an inverse": (lambda t: 1 / (lag(t, 2) + 100), "2 times earlier"),
     "filled in": (lambda t: lag(t, 1).fillna(0), "1 time earlier"),
     "as text": (lambda t: lag(t, 1).astype(str), "1 time earlier"),
     "the next": (lambda t: lag(t, -1), "1 time later"),
@@ -72,3 +74,9 @@ def test_a_lag_beyond_the_gap_is_a_feature(steps, gap, sales):
 def test_a_slow_class_with_an_honest_lag_is_not_refused(sales):
     sales["y"] = (sales["month"] // 10 + sales["shop"]) % 2
     assert "target-leak" not in codes(select(sales, lag(sales, 3)))
+
+
+def test_a_rising_target_is_not_taken_for_a_lag_in_the_same_order(sales):
+    sales["y"] = 1000 * sales["shop"] + 10 * sales["month"] + sales["y"] % 1
+    sales.loc[sales["month"] == 45, "y"] -= 500  # the last training time
+    assert select(sales, np.log(lag(sales, 3) + 100)).left_out == {}
