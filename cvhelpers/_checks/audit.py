@@ -85,11 +85,11 @@ def column_findings(
 ) -> list[Finding]:
     """What the columns show, for the candidates that ran on them, if any did."""
     subjects = list(group_column(data, columns))
-    # A subject also gives its own answers away. Making it the groups settles both.
+    # Making a subject the groups settles what else its column shows.
     named = {name for f in subjects if f.is_serious for name in f.columns}
     others = [column for column in columns if column.name not in named]
     findings = [
-        *target_leak(data, others),
+        *target_leak(data, columns, named),
         *too_recent_target(data, columns),
         *groups_as_feature(data, columns, is_left_out=candidates == "default"),
         *time_column(

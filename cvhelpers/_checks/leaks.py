@@ -1,6 +1,6 @@
 """Find columns that give the target away."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Hashable, Iterator
 
 import numpy as np
 import pandas as pd
@@ -24,8 +24,13 @@ _RANK_CORRELATION = 0.99
 _EXPLAINED_BY_BANDS = 0.5
 
 
-def target_leak(data: Dataset, columns: list[Column]) -> Iterator[Finding]:
-    """Columns that, each on its own, predict the target almost perfectly."""
+def target_leak(
+    data: Dataset, columns: list[Column], subjects: Container[Hashable]
+) -> Iterator[Finding]:
+    """Columns that, each on its own, predict the target almost perfectly.
+
+    So do ``subjects`` with one answer each, for which the groups are the one fix.
+    """
     rows = np.random.default_rng(0).permutation(len(data))[:_MOST_ROWS]
     is_regression = data.task == "regression"
     target = (
@@ -38,6 +43,10 @@ def target_leak(data: Dataset, columns: list[Column]) -> Iterator[Finding]:
     def leaks(column: Column) -> bool:
         if is_the_groups(column, data):
             return False
+        if column.name in subjects:
+            n_answers = pd.Series(target).groupby(column.codes[rows]).nunique()
+            if not is_regression or n_answers.max() == 1:
+                return False
         if is_the_target(column, data.y, data.task):
             return True
         # A steady trend follows the time closely, and is no leak.

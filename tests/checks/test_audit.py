@@ -277,3 +277,11 @@ def test_a_patient_with_one_diagnosis_gets_one_instruction(name, spell, rng):
     (finding,) = cvh.audit(X, y)
     assert "groups=" in finding.message and "drop" not in finding.message
     assert found(X, y, groups=X[name]) in ([], [("groups-as-feature", (name,))])
+
+
+def test_many_ranges_of_the_target_are_a_leak_though_they_look_like_subjects(rng):
+    y = rng.normal(size=1000)
+    band = pd.qcut(y, 25, labels=False)
+    X = pd.DataFrame({"x": rng.random(1000), "b": [f"b{number}" for number in band]})
+    assert ("target-leak", ("b",)) in found(X, y)
+    assert found(X, rng.normal(size=25)[band]) == [("group-column", ("b",))]
