@@ -26,6 +26,7 @@ sphinx:
     - sphinx.ext.napoleon
   local_extensions:
     book_site: tools
+    challenge_files: tools
     glossary_search: tools
     not_found: tools
     unsearched: tools
@@ -35,7 +36,10 @@ sphinx:
     default_role: code
     html_context: {default_mode: auto}  # light or dark, as the reader's system is
     html_favicon: book/_static/favicon.svg
-    html_static_path: [book/_static, cvhelpers/lessons/_exercise/answer_box.js]
+    html_static_path:
+      - book/_static
+      - cvhelpers/lessons/_challenge/challenge.js
+      - cvhelpers/lessons/_exercise/answer_box.js
     html_css_files: [book.css, cells.css, lessons.css]
     html_js_files: [answer_box.js, drawer.js, enlarge.js, explorer.js, overflow.js, search.js]
     html_theme_options:

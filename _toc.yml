@@ -36,10 +36,13 @@ parts:
       - file: book/21-your-own-data
       - file: book/22-rare-classes
       - file: book/23-feature-importance
+      - file: book/24-a-whole-project
+      - file: book/25-the-challenge
   - caption: Reference
     chapters:
       - file: book/reference/which-split
       - file: book/statistics
+      - file: book/reference/teachers
       - file: book/reference/findings
       - file: book/reference/defaults
       - file: book/reference/reading-files

@@ -49,8 +49,8 @@ def test_imports_run_one_way(module):
         allowed = {"_io", "_data", "_advice", "_formatting"}
     else:
         allowed = set(LAYERS[LAYERS.index(layer) :])
-    # The form offers read_table's options, and refuses an upload by its limit.
-    if layer == "__init__" or "_form" in module.parts:
+    # The form offers read_table's options, and the challenge reads answers with it.
+    if layer == "__init__" or {"_form", "_challenge"} & set(module.parts):
         allowed.add("_io")
     assert imported_layers(module) <= allowed
 

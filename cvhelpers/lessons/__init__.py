@@ -5,6 +5,7 @@ Install it with the ``book`` extra. The rest of ``cvhelpers`` never imports it.
 
 from .._display.plots import TEST, TRAIN, VALIDATION
 from ._bug_hunt import Analysis, BugHunt
+from ._challenge.challenge import Challenge
 from ._data import load_co2, load_grunfeld, load_health, load_penguins
 from ._exercise.exercise import Exercise, Mistake
 from ._experiments import compare_with_truth, plot_repeats, repeat, summarize
@@ -30,6 +31,7 @@ __all__ = [
     "VALIDATION",
     "Analysis",
     "BugHunt",
+    "Challenge",
     "DriftingPopulation",
     "Exercise",
     "Explorer",

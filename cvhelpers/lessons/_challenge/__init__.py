@@ -1,0 +1,1 @@
+"""The challenge: tables with hidden traps, and the verdict on an answer."""

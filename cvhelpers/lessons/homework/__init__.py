@@ -1,0 +1,1 @@
+"""The challenge as homework. Run ``python -m cvhelpers.lessons.homework --help``."""
