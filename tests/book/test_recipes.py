@@ -15,6 +15,7 @@ from tests.book.pages import (
 )
 
 PAGES = [ROOT / "book/index.ipynb", *TEACHING_CHAPTERS]
+WHOLE_PROJECT = ROOT / "book/24-a-whole-project.ipynb"
 NOT_ON_THE_PATH = {"hide-input", "remove-input", "starter"}
 pytestmark = pytest.mark.parametrize("path", PAGES, ids=lambda path: path.stem)
 
@@ -31,8 +32,18 @@ def filled_lines(source):
     return [line for line in source.splitlines() if line.strip()]
 
 
+def code_to_copy(path):
+    """The recipe. A whole project has none, so all its unfolded cells take that place."""
+    sources = [cell.source for cell in unfolded_cells(path)]
+    return "\n".join(sources) if path == WHOLE_PROJECT else sources[0]
+
+
 def test_the_recipe_is_short_plain_and_first(path):
-    (recipe,) = [cell for cell in cells(path, "code") if "recipe" in tags(cell)]
+    recipes = [cell for cell in cells(path, "code") if "recipe" in tags(cell)]
+    if path == WHOLE_PROJECT:
+        assert recipes == []
+        return
+    (recipe,) = recipes
     assert recipe == unfolded_cells(path)[0]
     assert "cvhelpers" not in recipe.source
     code = [line for line in filled_lines(recipe.source) if not line.startswith("#")]
@@ -53,14 +64,15 @@ def test_the_recipe_and_then_each_unfolded_cell_print_what_the_page_shows(path, 
 @pytest.mark.newest_only
 @pytest.mark.filterwarnings("ignore:'C' was deprecated")  # The chapters say so.
 def test_the_recipe_runs_on_the_newest_versions(path, capsys):
-    run_cell(unfolded_cells(path)[0].source, {})
+    run_cell(code_to_copy(path), {})
     assert re.search(r"\d", capsys.readouterr().out)
 
 
 def test_the_front_pages_install_line_is_enough_for_the_recipe(path):
-    assert set() < modules_in(unfolded_cells(path)[0].source) <= installed_by_readers()
+    assert set() < modules_in(code_to_copy(path)) <= installed_by_readers()
 
 
-def test_at_most_70_lines_of_code_are_unfolded(path):
+def test_few_lines_of_code_are_unfolded(path):
     sources = [cell.source for cell in unfolded_cells(path)] + snippets_in(path)
-    assert len(filled_lines("\n".join(sources))) <= 70
+    limit = 90 if path == WHOLE_PROJECT else 70
+    assert len(filled_lines("\n".join(sources))) <= limit
