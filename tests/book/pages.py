@@ -11,7 +11,9 @@ PAGES = sorted([*ROOT.glob("book/*.ipynb"), *ROOT.glob("book/reference/*.md")])
 NOTEBOOKS = [path for path in PAGES if path.suffix == ".ipynb"]
 CHAPTERS = [path for path in NOTEBOOKS if path.name[0].isdigit()]
 STATISTICS = ROOT / "book/statistics.ipynb"
-TEACHING_CHAPTERS = [*(p for p in CHAPTERS if "find-the-bug" not in p.name), STATISTICS]
+# These two are tasks from top to bottom, with no recipe, exercises or quiz.
+TASKS = {"20-find-the-bug", "25-the-challenge"}
+TEACHING_CHAPTERS = [*(path for path in CHAPTERS if path.stem not in TASKS), STATISTICS]
 LINK = re.compile(r"\[([^\]]+)\]\(([^)\s]+)\)")
 FENCED = re.compile(r"^```.*?^```", re.M | re.S)
 HEADING = re.compile(r"^(#{1,3}) (.+)", re.M)
@@ -23,6 +25,13 @@ def cells(path, kind):
 
 def markdown_of(path):
     return "\n\n".join(cell.source for cell in cells(path, "markdown"))
+
+
+def words_on_main_path(path):
+    """The words before the exercises, outside the optional sections."""
+    text = markdown_of(path).partition("\n## Exercises")[0]
+    sections = re.split(r"^## ", text, flags=re.M)
+    return sum(len(s.split()) for s in sections if not s.startswith("Optional: "))
 
 
 def snippets_in(path):

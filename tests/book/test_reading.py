@@ -12,8 +12,8 @@ from tests.book.pages import (
     LINK,
     PAGES,
     STATISTICS,
-    markdown_of,
     prose_of,
+    words_on_main_path,
 )
 
 LISTS = {"glossary", "bibliography"}
@@ -93,11 +93,8 @@ def test_the_check_catches_a_term_that_comes_too_early(text, count):
 
 @pytest.mark.parametrize("page", [*CHAPTERS, STATISTICS], ids=lambda page: page.stem)
 def test_the_main_path_is_short(page):
-    text = markdown_of(page)
-    sections = re.split(r"^## ", text.partition("\n## Exercises")[0], flags=re.M)
-    main_path = [text for text in sections if not text.startswith("Optional: ")]
     limit = 1700 if page.stem == "24-a-whole-project" else 1200
-    assert len(" ".join(main_path).split()) <= limit
+    assert words_on_main_path(page) <= limit
 
 
 def test_the_first_chapter_has_at_most_15_bold_terms():

@@ -113,14 +113,14 @@ def test_a_dragged_slider_passes_its_stops_in_order(name, page, site):
                     slider.oninput = () => passed.push(slider.ariaValueText);
                 }"""
             )
-            track = slider.bounding_box()
+            track, stops = slider.bounding_box(), stops_of(explorer, n)
             assert track["width"] >= 90
             y = track["y"] + track["height"] / 2
             page.mouse.move(track["x"] + 5, y)
             page.mouse.down()
-            page.mouse.move(track["x"] + track["width"], y, steps=60)
+            page.mouse.move(track["x"] + track["width"], y, steps=3 * len(stops))
             page.mouse.up()
-            assert page.evaluate("passed") == stops_of(explorer, n)
+            assert page.evaluate("passed") == stops
             assert slider.bounding_box() == track
 
 

@@ -3,9 +3,9 @@ import re
 from urllib.parse import unquote, urlsplit
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.site.accessibility import serious_violations
 from tests.site.conftest import (
     CHAPTERS,
     LINKS_TO_SECTIONS,
@@ -47,17 +47,18 @@ def test_a_page_is_whole_and_light(desktop, site, built):
 
 
 @on_each_page("desktop")
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_a_page_has_no_serious_accessibility_fault(desktop, theme):
-    desktop.emulate_media(color_scheme=theme)
-    expect(desktop.locator("html")).to_have_attribute("data-theme", theme)
-    # Colours fade into the new theme, and wide boxes become focusable after a pause.
-    desktop.wait_for_timeout(500)
-    violations = Axe().run(desktop, context="article.bd-article").response["violations"]
-    serious = [v for v in violations if v["impact"] in ("serious", "critical")]
-    assert [
-        (v["id"], [node["html"][:120] for node in v["nodes"][:3]]) for v in serious
-    ] == []
+def test_a_page_has_no_serious_accessibility_fault(desktop):
+    assert serious_violations(desktop) == {}
+
+
+def test_the_accessibility_check_sees_a_fault_of_each_theme(page, site):
+    page.goto(f"{site}book/index.html")
+    page.locator("article p").first.evaluate(
+        """p => p.innerHTML = '<input><span style="color: #333">Dark words</span>'"""
+    )
+    found = serious_violations(page)
+    rules = {theme: [rule for rule, _ in found[theme]] for theme in found}
+    assert rules == {"dark": ["color-contrast"], "light": ["label"]}
 
 
 @on_each_page("desktop", CHAPTERS)

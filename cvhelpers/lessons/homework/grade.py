@@ -41,7 +41,7 @@ def grade(folder: ClassFolder) -> pd.DataFrame:
     ]
     strays = sorted(name for paths in files.values() for name in paths)
     rows += [{"file": name, "problem": _NO_OWNER} for name in strays]
-    return pd.DataFrame(rows, columns=COLUMNS).fillna("")
+    return pd.DataFrame(rows, columns=COLUMNS, dtype=object).fillna("")
 
 
 def save(grades: pd.DataFrame, path: Path) -> None:

@@ -21,10 +21,10 @@ def draw(rng: np.random.Generator) -> tuple[pd.DataFrame, pd.DataFrame]:
         0.85, 1.15, 3
     )
     n = len(DATES)
-    season = -np.cos(2 * np.pi * (DATES.dayofyear.to_numpy() - 20) / 365)
+    season = -np.cos(2 * np.pi * (DATES.day_of_year.to_numpy() - 20) / 365)
     temperature = 14 + 5 * season + rng.normal(0, 4.5, n)
     rain = rng.integers(0, 101, n)
-    is_weekend = DATES.dayofweek >= 5
+    is_weekend = DATES.day_of_week >= 5
     explained = per_degree * temperature + per_rain * rain + on_weekend * is_weekend
     # What no forecast knew is shared by all stations, and partly by the next day.
     surprise = np.convolve(rng.uniform(-48, 48, n + 1), [1, 0.3], "valid")

@@ -1,0 +1,169 @@
+import json
+import os
+import shutil
+import sys
+
+import pandas as pd
+import pytest
+
+from cvhelpers.lessons._challenge.key import deal
+from cvhelpers.lessons.homework.__main__ import main
+from cvhelpers.lessons.homework.folder import ClassFolder
+from cvhelpers.lessons.homework.grade import COLUMNS, save
+from tests.book.pages import ROOT
+from tests.lessons.answer_files import answer_with, saved, sound_answer
+
+NAMES = ["=1+1", "../山田, 花"]
+pytestmark = pytest.mark.xdist_group("homework")  # One worker makes the class.
+
+
+def make(folder, names):
+    listed = folder.with_name("students.txt")
+    listed.write_text("\r\n\r\n".join(names), "utf-8-sig", newline="")
+    main(["make", str(listed), str(folder)])
+
+
+def grade(folder):
+    main(["grade", str(folder)])
+    return pd.read_csv(folder / "grades.csv", dtype=str, keep_default_na=False)
+
+
+@pytest.fixture(scope="module")
+def made(tmp_path_factory):
+    make(folder := tmp_path_factory.mktemp("class") / "homework", NAMES)
+    return folder
+
+
+@pytest.fixture
+def folder(made, tmp_path):
+    return shutil.copytree(made, tmp_path / "homework")
+
+
+def contents(folder):
+    return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*.*")}
+
+
+def test_each_student_gets_six_files_of_their_own_and_no_secret(made):
+    handouts = contents(made / "handouts")
+    assert sorted({path.parts[0] for path in handouts}) == ["=1+1", "山田-花"]
+    assert len(set(handouts.values())) == len(handouts) == 12
+    secret = ClassFolder(made).secret().encode()
+    assert not any(secret in content for content in handouts.values())
+
+
+def test_the_tables_follow_from_the_secret_and_the_name(made, tmp_path):
+    secret, other = ClassFolder(made).secret(), ClassFolder(tmp_path).secret()
+    _, key = next(ClassFolder(made).keys())
+    assert key == deal("clinics", f"{secret} {NAMES[0]}").key
+    assert key.truth != deal("clinics", f"{other} {NAMES[0]}").key.truth
+
+
+def test_a_late_student_changes_nobodys_tables(folder):
+    before = contents(folder / "handouts")
+    make(folder, ["007", *NAMES])
+    after = contents(folder / "handouts")
+    assert len(after) == 18 and before.items() < after.items()
+    assert list(ClassFolder(folder).students()) == [*NAMES, "007"]
+
+
+def test_every_table_gets_a_row_whatever_was_handed_in(folder):
+    keys = [key for _, key in ClassFolder(folder).keys()]  # noqa: SIM118
+    groups = keys[0].traps["groups"]
+    answers = [sound_answer(key) for key in keys]
+    files = {
+        "@a.csv": saved(
+            answer_with(keys[0], error=groups.true, claimed=groups.claimed)
+        ),
+        "deep/er/b.txt": saved(answers[1], sep=";", decimal=","),
+        "b again.csv": saved(answers[1]),
+        "b draft.csv": saved(answers[1].head(5)),
+        "c.csv": saved(answers[2]).ljust(10**8),
+        "d1.csv": saved(answers[3]),
+        "d2.csv": saved(answers[3].assign(claim=1)),
+        "e.csv": saved(answers[4], "utf-16"),
+        "stray.csv": saved(answers[5].drop(columns="id")),
+        "code.py": b"print(1)",
+        "__MACOSX/._f.csv": b"\0",
+    }
+    for name, content in files.items():
+        (folder / "answers" / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / "answers" / name).write_bytes(content)
+
+    grades = grade(folder)
+    assert list(grades["student"]) == [f"'{n}" for n in NAMES for _ in range(3)] + [""]
+    assert list(grades["passed"]) == ["no", "yes", "", "", "", "", ""]
+    assert list(grades.loc[0, ["model", "claim", "possible_traps", "file"]]) == [
+        *("good", "too good", "the same clinics on both sides", "'@a.csv")
+    ]
+    problems = ["over 5 MB", "different answers", "not utf-8", "No file", "No ID"]
+    for words, problem in zip(problems, grades["problem"][2:], strict=True):
+        assert words in problem
+    assert grades["file"].iloc[-1] == "stray.csv"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Others refuse such a name.")
+def test_a_file_name_in_another_encoding_does_not_stop_the_grading(folder):
+    (folder / "answers" / os.fsdecode(b"caf\xe9.csv")).touch()
+    assert grade(folder)["file"].iloc[-1].startswith("caf")
+
+
+def test_names_stay_text(tmp_path):
+    names = ["=A1", "+1", "-1", "@x", "007", "3-4", 'Ñ, "Jo"', "NA", "Лев"]
+    save(pd.DataFrame({"student": names, "file": ""}), tmp_path / "grades.csv")
+    stored = pd.read_csv(tmp_path / "grades.csv", dtype=str, keep_default_na=False)
+    assert list(stored["student"]) == [f"'{name}" for name in names[:6]] + names[6:]
+
+
+def test_a_class_that_was_stored_in_format_1_is_graded(tmp_path):
+    (tmp_path / "private").mkdir()
+    (tmp_path / "answers").mkdir()
+    (tmp_path / "private/students.json").write_text('{"A B": "A-B"}')
+    traps = {
+        "clinics": ["groups", "future"],
+        "bikes": ["time", "text"],
+        "gym": ["copies", "threshold", "accuracy"],
+    }
+    for name, names in traps.items():
+        code, scores = f"{name}-0123abcd", {"claimed": 0.1, "true": 0.4}
+        key = {"format": 1, "challenge": name, "code": code, "truth": [0, 1]}
+        key |= {"baseline": 0.5, "sound": scores, "traps": dict.fromkeys(names, scores)}
+        (tmp_path / f"private/A-B.{name}.json").write_text(json.dumps(key))
+        answer = f"id,prediction,claim\n{code}-0001,0,0.5\n{code}-0002,0,0.5\n"
+        (tmp_path / f"answers/{name}.csv").write_text(answer)
+    grades = grade(tmp_path)
+    assert set(grades["true_score"]) == {"0.50", "0.500"}
+    assert set(grades["model"] + " " + grades["claim"]) == {"weak honest"}
+
+
+@pytest.mark.parametrize(
+    ("names", "words"),
+    [
+        (["Jo Lee", "Jo Lee"], "would share a folder"),
+        (["Jo Lee", "jo. lee"], "would share a folder"),
+        (["山田 花"], "would share a folder"),  # with a student who has tables
+        ([" "], "has no names"),
+    ],
+)
+def test_a_bad_list_is_refused_before_anything_is_written(names, words, folder, capsys):
+    before = contents(folder)
+    with pytest.raises(SystemExit, match="1"):
+        make(folder, names)
+    assert words in capsys.readouterr().err and contents(folder) == before
+
+
+def test_a_secret_that_can_be_guessed_is_refused(folder, capsys):
+    (folder / "private/secret.txt").write_text("42")
+    with pytest.raises(SystemExit, match="1"):
+        make(folder, ["new"])
+    assert "could guess it" in capsys.readouterr().err
+
+
+def test_grading_another_folder_says_so(folder, capsys):
+    with pytest.raises(SystemExit, match="1"):
+        grade(folder / "answers")
+    assert "holds no class" in capsys.readouterr().err
+
+
+def test_the_teachers_page_explains_every_column():
+    page = (ROOT / "book/reference/teachers.md").read_text("utf-8")
+    assert [column for column in COLUMNS if f"`{column}`" not in page] == []

@@ -1,0 +1,1 @@
+"""The built site as one PDF. Start at __main__.py."""
