@@ -7,14 +7,20 @@ BIN := .venv/bin
 INSTALL := -m pip install --quiet --no-compile
 unexport PYTHONDONTWRITEBYTECODE
 XGBOOST := $(if $(filter Linux,$(shell uname)),xgboost-cpu,xgboost)
+SITE_SOURCES = _config.yml _toc.yml $(wildcard tools/*.py) \
+	$(shell find book cvhelpers -type f -not -path '*/__pycache__/*' -not -path '*/.*' -not -path '* *')
 WORKERS ?= logical
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: book lab test test-quick test-newest test-site notebooks bench coverage clean
+.PHONY: book pdf lab test test-quick test-newest test-site notebooks bench coverage clean
 
 book: .venv/.installed
 	$(BIN)/jupyter-book build --all --warningiserror --keep-going --quiet .
+	@touch _build/.built
 	@echo "Open file://$(CURDIR)/_build/html/index.html"
+
+pdf: .venv/.installed-dev _build/.built
+	$(BIN)/python -m tools.pdf _build/html
 
 lab: .venv/.installed
 	$(BIN)/jupyter lab book/index.ipynb
@@ -59,6 +65,9 @@ coverage: .venv/.installed-dev
 
 clean:
 	rm -rf _build build
+
+_build/.built: $(SITE_SOURCES)
+	$(MAKE) book
 
 .venv/.installed: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -13,7 +13,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        check: [book, test, test-newest, test-site]
+        check: [book pdf, test, test-newest, test-site]
     runs-on: ubuntu-latest
     env:
       BOOK_REPO_URL: ${{ github.server_url }}/${{ github.repository }}
@@ -25,7 +25,7 @@ jobs:
           python-version: "3.12"
           cache: pip
       - run: bash .ci/run ${{ matrix.check }}
-      - if: matrix.check == 'book'
+      - if: matrix.check == 'book pdf'
         uses: actions/upload-pages-artifact@v4
         with:
           path: _build/html

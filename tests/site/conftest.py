@@ -19,6 +19,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.book import pages as book
 from tests.site.lab import shut_down
+from tools.chromium import find_chromium
 
 ROOT = Path(__file__).parents[2]
 REPOSITORY = "https://github.com/example/course"
@@ -62,13 +63,9 @@ def on_each_page(fixture, names=PAGES):
 
 @pytest.fixture(scope="session")
 def browser():
-    found = [
-        shutil.which(name) for name in ("chromium", "chromium-browser", "google-chrome")
-    ]
-    assert any(found), "These tests need Chromium on PATH."
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
-            executable_path=next(filter(None, found)),
+            executable_path=find_chromium(),
             ignore_default_args=["--hide-scrollbars"],  # They take room from the page.
         )
 

@@ -223,17 +223,16 @@ def test_the_glossary_has_its_japanese(chapters):
 
 
 def test_nothing_is_too_wide(file, chapters):
-    """If anything is, Chromium shrinks its chapter, and then cuts off the rest."""
+    """If anything is, Chromium shrinks all chapters, and then cuts off the rest."""
     document = pypdfium2.PdfDocument(file)
 
-    def height_of_title(chapter):
-        text = document[chapter.start].get_textpage()
+    def height_of_title(number):
+        text = document[number].get_textpage()
         boxes = [text.get_charbox(n, loose=True) for n in range(100)]
         return max(top - bottom for _, bottom, _, top in boxes)
 
-    heights = {chapter.title: height_of_title(chapter) for chapter in chapters}
-    full = max(heights.values())
-    assert [title for title, height in heights.items() if height < 0.97 * full] == []
+    # The contents are printed alone, so they keep their size.
+    assert height_of_title(chapters[1].start) == pytest.approx(height_of_title(1), 0.01)
 
 
 def test_the_site_links_to_the_pdf_only_when_it_is_there(file, built):
