@@ -62,6 +62,7 @@ coverage: .venv/.installed-dev
 	$(BIN)/python -m benchmarks.error_bars
 	$(BIN)/python -m benchmarks.leads
 	TQDM_DISABLE=1 $(BIN)/python -m benchmarks.small_tables
+	TQDM_DISABLE=1 $(BIN)/python -m benchmarks.challenges
 
 clean:
 	rm -rf _build build

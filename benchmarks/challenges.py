@@ -23,7 +23,6 @@ from sklearn.ensemble import (
 )
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LinearRegression, LogisticRegression, RidgeCV
-from sklearn.metrics import get_scorer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
@@ -97,7 +96,6 @@ class ByHand:
     leave_out: tuple[str, ...] = ()
     na_values: str | None = "?"
     drops_copies: bool = True
-    scoring: str | None = None
 
     def __call__(self, dealt: Deal) -> Answer:
         """The predictions and the claim."""
@@ -113,8 +111,8 @@ class ByHand:
             remainder=OneHotEncoder(handle_unknown="ignore"),
         )
         model = make_pipeline(prepare, self.model)
-        scorer = get_scorer(self.scoring or design.metric.scoring)
-        scores = ms.cross_val_score(model, X, y, cv=self.split(train), scoring=scorer)
+        folds, scoring = self.split(train), design.metric.scoring
+        scores = ms.cross_val_score(model, X, y, cv=folds, scoring=scoring)
         return Answer(
             model.fit(X, y).predict(new[X.columns]), abs(scores.mean()), set()
         )
@@ -242,11 +240,6 @@ CASES = {
             "small boosting, the usual threshold",
             ByHand(HistGradientBoostingClassifier(**SHALLOW), random_rows),
             trap="threshold",
-        ),
-        Case(
-            "logistic, plain accuracy",
-            ByHand(LogisticRegression(), random_rows, scoring="accuracy"),
-            trap="accuracy",
         ),
         Case("logistic, too modest", TooModest(GYM)),
         Case("a constant guess", constant_guess),

@@ -2,6 +2,7 @@
 
 import csv
 import functools
+import io
 
 import numpy as np
 import pandas as pd
@@ -30,6 +31,11 @@ def saved(table, encoding="utf-8", index=False, **options):
     return table.to_csv(index=index, **options).encode(encoding)
 
 
+def as_workbook(table):
+    table.to_excel(stream := io.BytesIO())
+    return stream.getvalue()
+
+
 def changed(table, row, column, text):
     table = table.astype(object)
     table.loc[row, column] = text
@@ -54,6 +60,7 @@ SAME = {
     "shuffled": lambda t: saved(t.sample(frac=1, random_state=0).iloc[:, ::-1]),
     "capitals": lambda t: saved(t.rename(columns=str.upper)),
     "more columns": lambda t: saved(t.assign(note='a, "b"; c')[["note", *t]]),
+    "an accent, on Windows": lambda t: saved(t.assign(by="René"), "cp1252"),
     "exponents": lambda t: saved(t.astype({"prediction": float}), float_format="%.6E"),
     "one claim": lambda t: saved(t.assign(claim=t["claim"].head(1))),
     "one claim, from R": lambda t: saved(t.assign(claim=t["claim"][:1]), na_rep="NA"),
@@ -79,21 +86,22 @@ BAD = {
     "a blank": (lambda t: changed(t, 6, "prediction", ""), "0007 is missing"),
     "infinity": (lambda t: changed(t, 6, "prediction", "inf"), "0007 is “inf”"),
     "overflow": (lambda t: changed(t, 6, "prediction", "1e999"), "0007 is “1e999”"),
-    "no claim column": (lambda t: saved(t.drop(columns="claim")), "column “claim”"),
-    "no id column": (lambda t: saved(t.drop(columns="id")), "column “id”"),
+    "no claim column": (lambda t: saved(t.drop(columns="claim")), "named “claim”"),
+    "no id column": (lambda t: saved(t.drop(columns="id")), "named “id”"),
     "no claim": (lambda t: saved(t.assign(claim="")), "holds 0 different"),
     "two claims": (lambda t: changed(t, 6, "claim", "0.1"), "holds 2 different"),
     "a minus sign": (lambda t: saved(t.assign(claim=-0.5)), "The claim is “-0.5”"),
+    "UTF-16": (lambda t: saved(t, "utf-16"), "is not UTF-8 text"),
+    "a workbook": (lambda t: as_workbook(t.head()), "is a workbook"),
     "100 MB": (lambda t: saved(t).ljust(10**8), "is over 5 MB"),
 }
 BAD_FOR_CLASSES = {
-    "probabilities": (lambda t: saved(t.assign(prediction=0.3)), "a class: 0 or 1"),
+    "probabilities": (lambda t: saved(t.assign(prediction=0.3)), "a class, 0 or 1"),
     "a claim of 71": (lambda t: saved(t.assign(claim=71)), "from 0 to 1"),
 }
 # Python and the browser word these in their own ways.
 UNREADABLE = {
     "empty": (lambda t: b"", "is empty"),
-    "UTF-16": (lambda t: saved(t, "utf-16"), "(?i)not utf-8"),
     "a short row": (
         lambda t: saved(t) + b"a,1\n" + saved(t, header=False),
         r"Line \d+",

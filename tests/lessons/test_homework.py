@@ -82,6 +82,7 @@ def test_every_table_gets_a_row_whatever_was_handed_in(folder):
         "d2.csv": saved(answers[3].assign(claim=1)),
         "e.csv": saved(answers[4], "utf-16"),
         "stray.csv": saved(answers[5].drop(columns="id")),
+        "practice.csv": b"id,prediction,claim\ngym-00000000-0001,1,0.5",
         "code.py": b"print(1)",
         "__MACOSX/._f.csv": b"\0",
     }
@@ -90,12 +91,15 @@ def test_every_table_gets_a_row_whatever_was_handed_in(folder):
         (folder / "answers" / name).write_bytes(content)
 
     grades = grade(folder)
-    assert list(grades["student"]) == [f"'{n}" for n in NAMES for _ in range(3)] + [""]
-    assert list(grades["passed"]) == ["no", "yes", "", "", "", "", ""]
+    assert (
+        list(grades["student"]) == [f"'{n}" for n in NAMES for _ in range(3)] + [""] * 2
+    )
+    assert list(grades["passed"]) == ["no", "yes"] + [""] * 6
     assert list(grades.loc[0, ["model", "claim", "possible_traps", "file"]]) == [
         *("good", "too good", "the same clinics on both sides", "'@a.csv")
     ]
-    problems = ["over 5 MB", "different answers", "not utf-8", "No file", "No ID"]
+    problems = ["over 5 MB", "different answers", "not UTF-8", "No file"]
+    problems += ["practice table", "not a CSV file with IDs"]
     for words, problem in zip(problems, grades["problem"][2:], strict=True):
         assert words in problem
     assert grades["file"].iloc[-1] == "stray.csv"
@@ -121,7 +125,7 @@ def test_a_class_that_was_stored_in_format_1_is_graded(tmp_path):
     traps = {
         "clinics": ["groups", "future"],
         "bikes": ["time", "text"],
-        "gym": ["copies", "threshold", "accuracy"],
+        "gym": ["copies", "threshold"],
     }
     for name, names in traps.items():
         code, scores = f"{name}-0123abcd", {"claimed": 0.1, "true": 0.4}
@@ -156,6 +160,14 @@ def test_a_secret_that_can_be_guessed_is_refused(folder, capsys):
     with pytest.raises(SystemExit, match="1"):
         make(folder, ["new"])
     assert "could guess it" in capsys.readouterr().err
+
+
+def test_a_lost_secret_does_not_replace_the_handouts(folder, capsys):
+    shutil.rmtree(folder / "private")
+    before = contents(folder)
+    with pytest.raises(SystemExit, match="1"):
+        make(folder, NAMES)
+    assert "is missing" in capsys.readouterr().err and contents(folder) == before
 
 
 def test_grading_another_folder_says_so(folder, capsys):

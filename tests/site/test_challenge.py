@@ -87,7 +87,7 @@ def test_the_browser_reads_files_as_python_does(name, page, site, answer):
         shown = hand_in(page, name, answer, content)
         with pytest.raises(ValueError) as raised:
             practice(name).check(answer)
-        expect(shown).to_have_text(str(raised.value))
+        expect(shown).to_have_text(f"Not judged. {raised.value}")
     for spoil, words in UNREADABLE.values():
         assert re.search(words, hand_in(page, name, answer, spoil(table)).inner_text())
     assert page.faults == []
@@ -106,7 +106,7 @@ def test_the_page_works_from_a_folder_and_its_files_are_the_notebooks(
                     page.get_by_role("link", name=file).click()
                 assert download.value.path().read_text("utf-8") == text
         content = saved(sound_answer(practice("gym").deal.key))
-        expect(hand_in(page, "gym", answer, content).first).to_have_text("✓ Passed.")
+        expect(hand_in(page, "gym", answer, content).first).to_contain_text("✓ Passed.")
 
 
 def test_a_verdict_fits_a_phone_and_is_accessible(page, site, tmp_path):

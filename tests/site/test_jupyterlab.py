@@ -43,7 +43,8 @@ def kinds_of_output(name):
 
 
 def test_the_sample_holds_every_kind_of_output():
-    sampled = {kind for name in SAMPLE for kind in kinds_of_output(name)}
+    names = [*SAMPLE, "25-the-challenge.ipynb"]  # test_challenge.py runs that one.
+    sampled = {kind for name in names for kind in kinds_of_output(name)}
     assert {kind for name in NOTEBOOKS for kind in kinds_of_output(name)} == sampled
 
 

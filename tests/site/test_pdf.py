@@ -205,6 +205,7 @@ def test_tasks_are_printed(chapters):
         ".cvh-bug-hunt details > div > p:first-child",
         ".cvh-answers tbody tr",
         "details:has(> summary:-soup-contains('Answer to')) > p",
+        "details:has(> summary:-soup-contains('give away')) tbody tr",
     ],
 )
 def test_no_answer_is_in_the_text(selector, chapters):

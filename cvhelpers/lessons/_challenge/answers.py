@@ -1,5 +1,6 @@
 """Read an answer file. challenge.js gets the same limits, patterns and messages."""
 
+import io
 import re
 from pathlib import Path
 
@@ -20,16 +21,19 @@ LONGEST_QUOTE = 40
 PROBLEMS = {
     "size": f"The file is over {MOST_BYTES // 10**6} MB. It needs only three columns: "
     "id, prediction and claim.",
-    "unreadable": "{} An answer is a CSV file in UTF-8, with the columns id, prediction "
-    "and claim.",
-    "column": "The file's first line must name the column “{}”, once. "
-    "It needs id, prediction and claim.",
-    "unknown id": "“{}” is not an ID of this table. Copy the id column of its new rows.",
+    "not text": "The file is a workbook, or is not UTF-8 text. Save it as a CSV file, "
+    "in UTF-8.",
+    "unreadable": "{} An answer is a CSV file with the columns id, prediction and claim.",
+    "column": "The file needs exactly one column named “{}”. An answer has the columns "
+    "id, prediction and claim.",
+    "unknown id": "“{}” is not an ID of this table, whose IDs start with {}. Is it from "
+    "another table?",
     "repeated id": "The ID {} is in the file more than once.",
     "missing id": "The file has {} of the {} new rows. The first missing ID is {}.",
     "blank": "The prediction for {} is missing.",
     "number": "The prediction for {} is “{}”. It must be a number, below a million.",
-    "class": "The prediction for {} is “{}”. It must be a class: 0 or 1.",
+    "class": "The prediction for {} is “{}”. It must be a class, 0 or 1, and not a "
+    "probability.",
     "claims": "The claim column must hold one number, and it holds {} different values.",
     "claim": "The claim is “{}”. It must be an MAE: a number, with no minus sign.",
     "class claim": "The claim is “{}”. It must be a balanced accuracy, from 0 to 1.",
@@ -49,8 +53,12 @@ def read_answer(path: Path) -> pd.DataFrame:
     """The three columns, as text."""
     if path.stat().st_size > MOST_BYTES:
         raise BadAnswer("size")
+    # The three columns are plain ASCII, so other characters can be lost.
+    text = path.read_text("utf-8-sig", errors="replace")
+    if "\0" in text:
+        raise BadAnswer("not text")
     try:
-        table = read_table(path, dtype=str)
+        table = read_table(io.BytesIO(text.encode()), dtype=str)
     except ValueError as error:
         # A refusal's fixes are arguments of read_table, which a learner cannot pass.
         parts = error.args if isinstance(error, Refusal) else [str(error)]
@@ -65,17 +73,18 @@ def read_answer(path: Path) -> pd.DataFrame:
 
 def check_answer(table: pd.DataFrame, key: Key) -> tuple[np.ndarray, float]:
     """The predictions, in the order of the key's IDs, and the claim."""
-    cells = _by_id(table, key.ids)
+    cells = _by_id(table, key)
     is_for_classes = key.metric.is_for_classes
     predictions = [_prediction(id_, cells[id_], is_for_classes) for id_ in key.ids]
     return np.array(predictions), _claim(table["claim"], is_for_classes)
 
 
-def _by_id(table: pd.DataFrame, ids: list[str]) -> dict[str, str]:
+def _by_id(table: pd.DataFrame, key: Key) -> dict[str, str]:
+    ids = key.ids
     known, cells = set(ids), {}
     for id_, text in zip(table["id"], table["prediction"], strict=True):
         if id_ not in known:
-            raise BadAnswer("unknown id", id_[:LONGEST_QUOTE])
+            raise BadAnswer("unknown id", id_[:LONGEST_QUOTE], key.code)
         if id_ in cells:
             raise BadAnswer("repeated id", id_)
         cells[id_] = text

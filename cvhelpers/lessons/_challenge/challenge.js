@@ -18,9 +18,7 @@
   // Each row as [id, prediction, claim].
   function readAnswer(text, file) {
     const unreadable = (why) => new BadAnswer(file, "unreadable", why);
-    if (text.includes("\0")) {
-      throw unreadable("The file is not UTF-8 text. It may be a workbook.");
-    }
+    if (text.includes("\0")) throw new BadAnswer(file, "not text");
     const lines = text.split(/\r\n|\r|\n/);
     const isFilled = (line) => /[^\s,;|"]/.test(line) && !/^sep=.$/.test(line);
     const header = lines.find(isFilled);
@@ -56,7 +54,7 @@
     const known = new Set(ids);
     const cells = new Map();
     for (const [id, text] of rows) {
-      if (!known.has(id)) throw bad("unknown id", quote(id));
+      if (!known.has(id)) throw bad("unknown id", quote(id), code);
       if (cells.has(id)) throw bad("repeated id", id);
       cells.set(id, text);
     }
@@ -128,6 +126,8 @@
     const key = JSON.parse(box.dataset.key);
     const input = box.querySelector("input");
     const status = box.querySelector("[role=status]");
+    // So that the same file can be chosen again, once it is mended.
+    input.addEventListener("click", () => (input.value = ""));
     input.addEventListener("change", async () => {
       const [answer] = input.files;
       if (!answer) return;
@@ -141,10 +141,10 @@
         status.insertAdjacentHTML("beforeend", verdictHtml(verdict, key));
         box.dataset.verdict = verdict.passed ? "passed" : "failed";
       } catch (error) {
-        status.appendChild(document.createElement("p")).textContent = error.message;
+        status.insertAdjacentHTML("beforeend", "<p><strong>Not judged.</strong> </p>");
+        status.lastChild.append(error.message);
         box.dataset.verdict = "unread";
       }
-      input.value = ""; // So that the same file can be chosen again, once it is mended.
     });
   }
 

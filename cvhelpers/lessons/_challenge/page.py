@@ -58,7 +58,8 @@ def wording_for(key: Key, suffix: str) -> Wording:
     )
     frame = (
         '<p>{result}</p><table class="dataframe" style="margin: 0.75em 0">'
-        f"<caption>{key.metric.name} on the new rows</caption>{rows}</table>"
+        f"<thead><tr><td></td><th>{key.metric.name}</th></tr></thead>"
+        f"<tbody>{rows}</tbody></table>"
         f"<p>{{model}} A good model scores {shown(rule_for(key).good_error)} or better.</p>"
         "<p>{claim} For your predictions, an honest claim is from {low} to {high}.</p>"
         '{traps}<details><summary style="cursor: pointer">Show the sound analysis, and '
@@ -70,18 +71,21 @@ def wording_for(key: Key, suffix: str) -> Wording:
 
 
 _SENTENCES = {
-    "passed": "<strong>✓ Passed.</strong>",
+    "passed": "<strong>✓ Passed.</strong> A simple model can pass with a wrong split, "
+    "so check your method against the sound analysis below.",
     "failed": "<strong>✗ Not passed.</strong> You need a good model and an honest claim.",
     "good": "<strong>✓ The model is good.</strong>",
-    "weak": "<strong>✗ The model is weak.</strong> Compare several candidates with a "
-    "constant guess, and check that each prediction is beside its own ID.",
+    "weak": "<strong>✗ The model is weak.</strong> First check that each prediction is "
+    "beside its own ID, especially if you sorted the new rows. Then compare several "
+    "candidates with a constant guess.",
     "honest": "<strong>✓ The claim was honest.</strong>",
-    "too good": "<strong>✗ The claim was too good.</strong> The rows that you scored "
-    "were easier for your model than the new rows.",
-    "too modest": "<strong>✗ The claim was too modest.</strong> Report the score that "
-    "you measured, with the story's metric, and add no margin for safety.",
-    "traps": "<p>The page cannot see your code. But this is what can give scores like "
-    "yours.</p>",
+    "too good": "<strong>✗ The claim was too good.</strong> Check that you measured it "
+    "on held-out rows, and with the story's metric.",
+    "too modest": "<strong>✗ The claim was too modest.</strong> Check the metric, and "
+    "add no margin for safety. Also look at each fold's score: a fold with few training "
+    "rows can be far worse than your final model.",
+    "traps": "<p>These traps give scores like yours. The page cannot see your code, so "
+    "you may have avoided them.</p>",
 }
 
 

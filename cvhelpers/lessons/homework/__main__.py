@@ -31,7 +31,7 @@ def _make(names: Path, folder: ClassFolder) -> str:
     return (
         f"Students: {len(folder.students())}, of whom {len(new)} new.\n"
         f"Send each their own folder from {folder.handouts}.\n"
-        f"Keep {folder.private} to yourself: grading needs it.\n"
+        f"Keep {folder.private} secret, and keep a copy: grading needs it.\n"
         f"Put the files that they hand in into {folder.answers}."
     )
 

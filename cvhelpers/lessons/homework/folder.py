@@ -38,6 +38,11 @@ class ClassFolder:
         """The stored secret. The first call draws it."""
         path = self.private / "secret.txt"
         if not path.exists():
+            if self.handouts.exists():
+                raise ValueError(
+                    f"{path} is missing, and a new secret would give other tables than "
+                    "the handouts. Put it back, or start a new folder."
+                )
             self.private.mkdir(parents=True, exist_ok=True)
             path.write_text(secrets.token_hex(_SECRET_LENGTH // 2), "utf-8")
         if len(secret := path.read_text("utf-8-sig").strip()) < _SECRET_LENGTH:

@@ -16,13 +16,15 @@ COLUMNS = [
     *("student", "table", "passed", "model", "claim", "true_score", "claimed_score"),
     *("constant_guess", "sound_analysis", "possible_traps", "file", "problem"),
 ]
-_CODE_AND_REPORTS = {".py", ".ipynb", ".r", ".md", ".pdf", ".docx", ".html"}
+# Workbooks and archives cannot be graded, but the teacher must hear of them.
+_SUFFIXES = {".csv", ".tsv", ".txt", "", ".xlsx", ".xls", ".ods", ".zip"}
 _TABLE_CODE = re.compile(rf"(?:{'|'.join(DESIGNS)})-[0-9a-f]{{8}}")
 _HEAD_BYTES = 100_000
-_NO_OWNER = (
-    "No ID of this class's tables was found in it. An answer is a CSV file, "
-    "with the id column of the student's own new rows."
+_NO_FILE = "No file has this table's IDs. Look at the rows with no student, at the end."
+_NO_IDS = (
+    "It is not a CSV file with IDs. Save a workbook as CSV, and unpack a zip file."
 )
+_OTHER_IDS = "Its IDs are not from this class. They may be those of a practice table."
 
 
 def grade(folder: ClassFolder) -> pd.DataFrame:
@@ -39,8 +41,9 @@ def grade(folder: ClassFolder) -> pd.DataFrame:
         | _row(key, files.pop(key.code, {}))
         for student, key in keys
     ]
-    strays = sorted(name for paths in files.values() for name in paths)
-    rows += [{"file": name, "problem": _NO_OWNER} for name in strays]
+    for code, strays in files.items():
+        problem = _OTHER_IDS if code else _NO_IDS
+        rows += [{"file": name, "problem": problem} for name in strays]
     return pd.DataFrame(rows, columns=COLUMNS, dtype=object).fillna("")
 
 
@@ -59,13 +62,13 @@ def _as_text(name: str) -> str:
 
 
 def _handed_in(answers: Path) -> dict[str, Path]:
-    """The files at any depth, by their names. Hidden files and code are left out."""
+    """The files at any depth, by their names. Hidden files, code and reports are left out."""
     return {
         path.relative_to(answers).as_posix(): path
         for path in sorted(answers.rglob("*"))
         if path.is_file()
         and not any(part.startswith(".") for part in path.relative_to(answers).parts)
-        and path.suffix.lower() not in _CODE_AND_REPORTS
+        and path.suffix.lower() in _SUFFIXES
     }
 
 
@@ -95,7 +98,7 @@ def _row(key: Key, files: dict[str, Path]) -> dict[str, str]:
         return {"file": "; ".join(verdicts)} | _cells(
             key, next(iter(verdicts.values()))
         )
-    why = " ".join(problems.values()) or "No file was found for this table."
+    why = " ".join(problems.values()) or _NO_FILE
     return {"file": "; ".join(problems), "problem": why}
 
 

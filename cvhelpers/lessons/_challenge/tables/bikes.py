@@ -95,7 +95,8 @@ DESIGN = Design(
             spoils=("model",),
             explanation="A few cells of `temperature` hold `?`, so pandas reads the "
             "whole column as text. If it is then dropped or one-hot encoded, the model "
-            'loses its best feature. Read the file with `na_values="?"`.',
+            'loses its best feature. Read both files with `na_values="?"`, and fill '
+            "the empty cells with `SimpleImputer`.",
             chapter="21-your-own-data",
         ),
     },

@@ -36,11 +36,7 @@ def draw(rng: np.random.Generator) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 
 def without_copies(
-    train: pd.DataFrame,
-    new: pd.DataFrame,
-    *,
-    moves_threshold: bool,
-    scoring: str = BALANCED_ACCURACY.scoring,
+    train: pd.DataFrame, new: pd.DataFrame, *, moves_threshold: bool
 ) -> Result:
     """Logistic regression, on one row for each member."""
     train = train.drop_duplicates()
@@ -48,7 +44,7 @@ def without_copies(
     # For balanced accuracy, the best threshold is the share of the positive class.
     threshold = y.mean() if moves_threshold else 0.5
     model = FixedThresholdClassifier(LogisticRegression(), threshold=threshold)
-    return claim_and_predict(model, X, y, 5, scoring, new)
+    return claim_and_predict(model, X, y, 5, BALANCED_ACCURACY.scoring, new)
 
 
 def with_copies(train: pd.DataFrame, new: pd.DataFrame) -> Result:
@@ -70,7 +66,7 @@ DESIGN = Design(
             "copies of a row on both sides",
             with_copies,
             spoils=("claim",),
-            explanation="The join gave a member one row for each payment. A random "
+            explanation="The table has a member's row once for each payment. A random "
             "split then scores the model on members that it has memorized. "
             "Oversampling before the split does the same. Use `drop_duplicates` first.",
             chapter="09-leakage",
@@ -80,18 +76,10 @@ DESIGN = Design(
             partial(without_copies, moves_threshold=False),
             spoils=("model",),
             explanation="Few members leave, so almost nobody gets a probability above "
-            "one half, and `predict` finds few of them. Choose the threshold for "
-            "balanced accuracy, with `TunedThresholdClassifierCV`.",
+            "one half, and `predict` finds few of them. Plain accuracy hides this, and "
+            "makes a claim far too good. Choose the threshold for balanced accuracy, "
+            "with `TunedThresholdClassifierCV`.",
             chapter="16-metrics-and-thresholds",
-        ),
-        "accuracy": Trap(
-            "a claim in plain accuracy",
-            partial(without_copies, moves_threshold=False, scoring="accuracy"),
-            spoils=("claim",),
-            explanation="Without `scoring`, scikit-learn reports plain accuracy. That "
-            "is high for any model that says that nobody leaves. Pass "
-            '`scoring="balanced_accuracy"`.',
-            chapter="04-stratified",
         ),
     },
 )
