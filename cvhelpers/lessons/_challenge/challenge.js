@@ -126,8 +126,6 @@
     const key = JSON.parse(box.dataset.key);
     const input = box.querySelector("input");
     const status = box.querySelector("[role=status]");
-    // So that the same file can be chosen again, once it is mended.
-    input.addEventListener("click", () => (input.value = ""));
     input.addEventListener("change", async () => {
       const [answer] = input.files;
       if (!answer) return;
@@ -136,7 +134,9 @@
       status.querySelector("em").textContent = answer.name;
       try {
         if (answer.size > key.file.most_bytes) throw new BadAnswer(key.file, "size");
-        const rows = readAnswer(await answer.text(), key.file);
+        // Unlike answer.text(), this reads UTF-8 alone in every browser.
+        const text = new TextDecoder().decode(await answer.arrayBuffer());
+        const rows = readAnswer(text, key.file);
         const verdict = judge(key, ...checkAnswer(rows, key));
         status.insertAdjacentHTML("beforeend", verdictHtml(verdict, key));
         box.dataset.verdict = verdict.passed ? "passed" : "failed";
@@ -145,6 +145,7 @@
         status.lastChild.append(error.message);
         box.dataset.verdict = "unread";
       }
+      input.value = ""; // So that the same file can be chosen again, once it is mended.
     });
   }
 
