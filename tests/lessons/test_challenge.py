@@ -137,6 +137,13 @@ def test_the_files_have_the_columns_that_the_chapter_lists_and_no_truth(name):
     assert list(dealt.new) == ["id", *features]
 
 
+def test_both_files_of_bikes_hold_a_question_mark_for_every_seed():
+    """Otherwise pandas reads one column as text, and the other as numbers."""
+    for seed in range(60):
+        for table in DESIGNS["bikes"].draw(np.random.default_rng(seed)):
+            assert (table["temperature"] == "?").sum() >= 3 * 6
+
+
 def test_saving_again_keeps_a_file_that_the_learner_edited(tmp_path):
     (tmp_path / "gym-train.csv").write_text("mine")
     practice("gym").save(tmp_path)

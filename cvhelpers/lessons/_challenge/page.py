@@ -84,8 +84,8 @@ _SENTENCES = {
     "too modest": "<strong>✗ The claim was too modest.</strong> Check the metric, and "
     "add no margin for safety. Also look at each fold's score: a fold with few training "
     "rows can be far worse than your final model.",
-    "traps": "<p>These traps give scores like yours. The page cannot see your code, so "
-    "you may have avoided them.</p>",
+    "traps": "<p>Here is what gives scores like yours. The page cannot see your code, "
+    "so your cause may be another one.</p>",
 }
 
 

@@ -28,13 +28,13 @@ def draw(rng: np.random.Generator) -> tuple[pd.DataFrame, pd.DataFrame]:
     explained = per_degree * temperature + per_rain * rain + on_weekend * is_weekend
     # What no forecast knew is shared by all stations, and partly by the next day.
     surprise = np.convolve(rng.uniform(-48, 48, n + 1), [1, 0.3], "valid")
+    # Every year lacks some forecasts, so both files are read with the same types.
+    is_lost = np.arange(n) % 100 == rng.integers(100)
     days = pd.DataFrame(
         {
             "date": DATES.strftime("%Y-%m-%d"),
             "weekend": is_weekend.astype(int),
-            "temperature": np.where(
-                rng.random(n) < 0.01, "?", np.char.mod("%.2f", temperature)
-            ),
+            "temperature": np.where(is_lost, "?", np.char.mod("%.2f", temperature)),
             "rain": rain,
         }
     )
