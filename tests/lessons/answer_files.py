@@ -49,6 +49,7 @@ SAME = {
         t, "utf-8-sig", sep=";", decimal=",", lineterminator="\r\n"
     ),
     "a sep line": lambda t: b"sep=;\n" + saved(t, sep=";"),
+    "a title": lambda t: b"My answer\n\n" + saved(t),
     "quoted decimal commas": lambda t: saved(t, decimal=","),
     "tabs": lambda t: saved(t, sep="\t"),
     "bars": lambda t: saved(t, sep="|"),

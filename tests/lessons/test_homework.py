@@ -98,9 +98,15 @@ def test_every_table_gets_a_row_whatever_was_handed_in(folder):
     assert list(grades.loc[0, ["model", "claim", "possible_traps", "file"]]) == [
         *("good", "too good", "the same clinics on both sides", "'@a.csv")
     ]
-    problems = ["over 5 MB", "different answers", "not UTF-8", "No file"]
+    problems = [
+        "Not used: b draft.csv",
+        "over 5 MB",
+        "different answers",
+        "not UTF-8",
+        "No file",
+    ]
     problems += ["practice table", "not a CSV file with IDs"]
-    for words, problem in zip(problems, grades["problem"][2:], strict=True):
+    for words, problem in zip(problems, grades["problem"][1:], strict=True):
         assert words in problem
     assert grades["file"].iloc[-1] == "stray.csv"
 

@@ -10,9 +10,8 @@
 
   function cellsOf(line, separator) {
     const cell = new RegExp(`[${separator}] *("(?:[^"]|"")*"|[^${separator}]*)`, "g");
-    return [...(separator + line.replace(/ +$/, "")).matchAll(cell)].map(([, text]) =>
-      text.replace(/^"(.*)"$/, "$1").trim(),
-    );
+    const cells = (separator + (separator === " " ? line.trim() : line)).matchAll(cell);
+    return [...cells].map(([, text]) => text.replace(/^"(.*)"$/, "$1").trim());
   }
 
   // Each row as [id, prediction, claim].
@@ -20,8 +19,9 @@
     const unreadable = (why) => new BadAnswer(file, "unreadable", why);
     if (text.includes("\0")) throw new BadAnswer(file, "not text");
     const lines = text.split(/\r\n|\r|\n/);
-    const isFilled = (line) => /[^\s,;|"]/.test(line) && !/^sep=.$/.test(line);
-    const header = lines.find(isFilled);
+    const isFilled = (line) => /[^\s,;|"]/.test(line);
+    const hasNames = (line) => file.columns.every((name) => line.toLowerCase().includes(name));
+    const header = lines.find(hasNames) ?? lines.find(isFilled); // A title may come first.
     if (!header) throw unreadable("The file is empty.");
     const separator = [..."\t;|, "].find((mark) => header.includes(mark)) ?? ",";
     const names = cellsOf(header.toLowerCase(), separator);
@@ -34,7 +34,7 @@
       if (n <= start || !isFilled(line)) return [];
       const cells = cellsOf(line, separator);
       if (cells.length !== names.length) {
-        throw unreadable(`Line ${n + 1} has ${cells.length} cells, not ${names.length}.`);
+        throw unreadable(`Line ${n + 1} does not have the header's ${names.length} cells.`);
       }
       return [positions.map((position) => cells[position])];
     });

@@ -88,18 +88,18 @@ def _row(key: Key, files: dict[str, Path]) -> dict[str, str]:
     for name, path in files.items():
         try:
             verdicts[name] = judge(key, *check_answer(read_answer(path), key))
-        except ValueError as error:
+        except (ValueError, OSError) as error:
             problems[name] = str(error)
     # To pick one of several would let a student hand in many claims.
     if len({verdict.scores for verdict in verdicts.values()}) > 1:
         several = "These files are different answers. Keep one, and grade again."
         return {"file": "; ".join(verdicts), "problem": several}
-    if verdicts:
-        return {"file": "; ".join(verdicts)} | _cells(
-            key, next(iter(verdicts.values()))
-        )
-    why = " ".join(problems.values()) or _NO_FILE
-    return {"file": "; ".join(problems), "problem": why}
+    if not verdicts:
+        why = " ".join(problems.values()) or _NO_FILE
+        return {"file": "; ".join(problems), "problem": why}
+    verdict, *_ = verdicts.values()
+    others = " ".join(f"Not used: {name}. {why}" for name, why in problems.items())
+    return _cells(key, verdict) | {"file": "; ".join(verdicts), "problem": others}
 
 
 def _cells(key: Key, verdict: Verdict) -> dict[str, str]:

@@ -17,15 +17,13 @@ DATES = pd.date_range("2021-01-01", "2024-12-31")
 def draw(rng: np.random.Generator) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Three years and the next one, each sorted by station and then by date."""
     scale = np.exp(rng.uniform(-0.6, 0.6))
-    per_degree, per_rain, on_weekend = np.array([9, -0.5, 20]) * rng.uniform(
-        0.85, 1.15, 3
-    )
+    effects = np.array([9, -0.5, 20]) * rng.uniform(0.85, 1.15, 3)
     n = len(DATES)
     season = -np.cos(2 * np.pi * (DATES.day_of_year.to_numpy() - 20) / 365)
     temperature = 14 + 5 * season + rng.normal(0, 4.5, n)
     rain = rng.integers(0, 101, n)
     is_weekend = DATES.day_of_week >= 5
-    explained = per_degree * temperature + per_rain * rain + on_weekend * is_weekend
+    explained = effects @ [temperature, rain, is_weekend]
     # What no forecast knew is shared by all stations, and partly by the next day.
     surprise = np.convolve(rng.uniform(-48, 48, n + 1), [1, 0.3], "valid")
     # Every year lacks some forecasts, so both files are read with the same types.
