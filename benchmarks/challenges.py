@@ -278,7 +278,9 @@ def main() -> None:
     for challenge, case, verdicts, _ in outcomes(CASES, N_SEEDS):
         passed = sum(verdict.passed for verdict in verdicts)
         told = sum(case.trap in verdict.traps for verdict in verdicts)
-        kind = "sound" if case.is_sound else "trap" if case.trap else "control"
+        kind = "sound" if case.is_sound else "control"
+        if case.trap:
+            kind = f"trap, {DESIGNS[challenge].traps[case.trap].name}"
         rows.append(
             [challenge, f"{kind}: {case.label}", passed, told if case.trap else ""]
         )
