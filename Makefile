@@ -45,7 +45,7 @@ test-newest:
 	.venv-newest/bin/python -c "import sklearn, sys; print(sklearn.__version__); assert sys.version_info >= (3, 12)"
 	.venv-newest/bin/pytest -n $(WORKERS) --quiet $(PACKAGE_TESTS)
 	.venv-newest/bin/pytest -n $(WORKERS) --quiet -k "not ruff and not page_shows" \
-		tests/book/test_exercises.py tests/book/test_recipes.py
+		tests/book/test_exercises.py tests/book/test_recipes.py tests/lessons/test_challenge.py
 
 test-site: .venv/.installed-dev
 	$(BIN)/pytest -n $(WORKERS) tests/site/test_*.py

@@ -63,6 +63,7 @@ def test_the_limits_are_those_that_the_chapter_states(error, claim, verdicts):
     assert verdict.passed == (verdicts == ("good", "honest"))
 
 
+@pytest.mark.simulation
 @each_challenge
 def test_only_sound_analyses_pass_and_each_trap_is_named(name):
     """The benchmark does this on 100 tables."""

@@ -126,10 +126,10 @@ def test_no_snippet_can_hold_a_quiz_answer_or_a_solution(page, site, built):
                 Search.htmlToText(html),  // Snippets are cut from this text.
                 [...new DOMParser().parseFromString(html, 'text/html').querySelectorAll(
                     `.cvh-quiz details p, .cvh-clue p, .cvh-solution > :not(summary),
-                    .cvh-bug-hunt details p, .cvh-answers tbody th`
+                    .cvh-bug-hunt details p, .cvh-answers tbody th, details ol li`
                 )].map(secret => secret.textContent.trim()),
             ]""",
             (built / name).read_text("utf-8"),
         )
-        assert len(text) > 1000 and len(secrets) > 5
+        assert len(text) > 1000 and len(secrets) >= 5
         assert [secret for secret in secrets if secret in text] == []

@@ -2,7 +2,9 @@
 
 import json
 import re
+from bisect import insort
 from html import escape
+from itertools import pairwise
 
 from bs4 import BeautifulSoup, Tag
 
@@ -37,13 +39,12 @@ def show_stills(explorer: Tag) -> None:
 
 
 def choose_stops(count: int, start: int) -> list[int]:
-    """Stops from end to end, among them the one at which the site's slider starts."""
-    step = (count - 1) / (MOST_STILLS - 1)
-    stops = {round(n * step) for n in range(MOST_STILLS)}
-    if start not in stops:
-        inner = sorted(stops)[1:-1]
-        stops.remove(min(inner, key=lambda stop: abs(stop - start)))
-    return sorted({*stops, start})
+    """Both ends, the stop at which the site's slider starts, and others between them."""
+    stops = sorted({0, start, count - 1})
+    while len(stops) < min(count, MOST_STILLS):
+        left, right = max(pairwise(stops), key=lambda gap: gap[1] - gap[0])
+        insort(stops, (left + right) // 2)
+    return stops
 
 
 def still(frame: dict, labels: list[str]) -> Tag:
