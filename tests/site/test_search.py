@@ -131,5 +131,9 @@ def test_no_snippet_can_hold_a_quiz_answer_or_a_solution(page, site, built):
             ]""",
             (built / name).read_text("utf-8"),
         )
-        assert len(text) > 1000 and len(secrets) >= 5
+        assert len(text) > 1000
+        if "challenge" in name:
+            assert len(secrets) == 5  # It has only its hints.
+        else:
+            assert len(secrets) > 5
         assert [secret for secret in secrets if secret in text] == []
