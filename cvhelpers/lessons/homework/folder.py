@@ -48,7 +48,7 @@ class ClassFolder:
         if len(secret := path.read_text("utf-8-sig").strip()) < _SECRET_LENGTH:
             raise ValueError(
                 f"The secret in {path} has under {_SECRET_LENGTH} characters, so a "
-                "student could guess it. Delete the file to get a random one."
+                "student could guess it. Start a new folder to get a random one."
             )
         return secret
 
