@@ -1,6 +1,6 @@
 """Measure the challenge's verdicts on analyses that are written as a learner would.
 
-None of them is an analysis of the challenge itself, and each reads the learner's files.
+Their models and splits are not the challenge's own, and each reads the learner's files.
 """
 
 import io
@@ -14,23 +14,20 @@ import pandas as pd
 from joblib import Parallel, delayed
 from sklearn import model_selection as ms
 from sklearn.base import BaseEstimator
-from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.ensemble import (
     HistGradientBoostingClassifier,
     HistGradientBoostingRegressor,
     RandomForestClassifier,
     RandomForestRegressor,
 )
-from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LinearRegression, LogisticRegression, RidgeCV
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import cvhelpers as cvh
 from benchmarks import page
 from cvhelpers.lessons._challenge.key import Deal, deal
 from cvhelpers.lessons._challenge.rule import Verdict, judge
 from cvhelpers.lessons._challenge.tables import DESIGNS
+from cvhelpers.lessons._challenge.tables.design import claim_and_predict
 
 N_SEEDS = 100
 N_SEEDS_FOR_ONE_CALL = 20
@@ -105,17 +102,9 @@ class ByHand:
             train = train.drop_duplicates()
         X = train.drop(columns=[design.target, *self.leave_out])
         y = train[design.target]
-        numbers = make_pipeline(SimpleImputer(), StandardScaler())
-        prepare = make_column_transformer(
-            (numbers, make_column_selector(dtype_include="number")),
-            remainder=OneHotEncoder(handle_unknown="ignore"),
-        )
-        model = make_pipeline(prepare, self.model)
         folds, scoring = self.split(train), design.metric.scoring
-        scores = ms.cross_val_score(model, X, y, cv=folds, scoring=scoring)
-        return Answer(
-            model.fit(X, y).predict(new[X.columns]), abs(scores.mean()), set()
-        )
+        claim, predictions = claim_and_predict(self.model, X, y, folds, scoring, new)
+        return Answer(predictions, claim, set())
 
 
 @dataclass(frozen=True)
@@ -147,7 +136,7 @@ class OneCall:
 def constant_guess(dealt: Deal) -> Answer:
     """The training median, with its training score as the claim."""
     metric, y = dealt.key.metric, dealt.train[DESIGNS[dealt.key.challenge].target]
-    claim = metric.perfect + metric.sign * metric.error(y, y.median())
+    claim = metric.score_of(metric.error(y, y.median()))
     return Answer(np.full(len(dealt.new), y.median()), claim, set())
 
 
@@ -160,7 +149,7 @@ class TooModest:
     def __call__(self, dealt: Deal) -> Answer:
         """The same predictions, with that claim."""
         answer, metric = self.analysis(dealt), dealt.key.metric
-        claim = metric.perfect + metric.sign * 1.5 * metric.error_of(answer.claim)
+        claim = metric.score_of(1.5 * metric.error_of(answer.claim))
         return answer._replace(claim=claim)
 
 

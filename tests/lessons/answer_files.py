@@ -19,7 +19,7 @@ def answer_with(key, *, error, claimed):
         predictions = np.where(rng.random(len(truth)) < error, 1 - truth, truth)
     else:
         predictions = (truth + error * rng.choice([-1, 1], len(truth))).round(3)
-    claim = round(key.metric.perfect + key.metric.sign * claimed, 4)
+    claim = round(key.metric.score_of(claimed), 4)
     return pd.DataFrame({"id": key.ids, "prediction": predictions, "claim": claim})
 
 

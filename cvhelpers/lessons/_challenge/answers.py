@@ -49,7 +49,15 @@ class BadAnswer(ValueError):
         super().__init__(PROBLEMS[problem].format(*facts))
 
 
-def read_answer(path: Path) -> pd.DataFrame:
+def read_answer(path: Path, key: Key) -> tuple[np.ndarray, float]:
+    """The predictions, in the order of the key's IDs, and the claim."""
+    table, is_for_classes = _columns(path), key.metric.is_for_classes
+    cells = _by_id(table, key)
+    predictions = [_prediction(id_, cells[id_], is_for_classes) for id_ in key.ids]
+    return np.array(predictions), _claim(table["claim"], is_for_classes)
+
+
+def _columns(path: Path) -> pd.DataFrame:
     """The three columns, as text."""
     if path.stat().st_size > MOST_BYTES:
         raise BadAnswer("size")
@@ -69,14 +77,6 @@ def read_answer(path: Path) -> pd.DataFrame:
         if list(table).count(name) != 1:
             raise BadAnswer("column", name)
     return table[COLUMNS].fillna("")
-
-
-def check_answer(table: pd.DataFrame, key: Key) -> tuple[np.ndarray, float]:
-    """The predictions, in the order of the key's IDs, and the claim."""
-    cells = _by_id(table, key)
-    is_for_classes = key.metric.is_for_classes
-    predictions = [_prediction(id_, cells[id_], is_for_classes) for id_ in key.ids]
-    return np.array(predictions), _claim(table["claim"], is_for_classes)
 
 
 def _by_id(table: pd.DataFrame, key: Key) -> dict[str, str]:

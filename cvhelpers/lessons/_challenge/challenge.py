@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from . import page
-from .answers import check_answer, read_answer
+from .answers import read_answer
 from .key import Key, deal
 from .rule import Verdict, judge
 from .tables import DESIGNS
@@ -36,7 +36,7 @@ class Challenge:
     def check(self, path: str | PathLike[str]) -> "Feedback":
         """Judge an answer file, or raise a ``ValueError`` that says what is wrong with it."""
         key = self.deal.key
-        return Feedback(judge(key, *check_answer(read_answer(Path(path)), key)), key)
+        return Feedback(judge(key, *read_answer(Path(path), key)), key)
 
     def __repr__(self) -> str:
         sizes = f"{len(self.deal.train)} training rows, {len(self.deal.new)} new rows"

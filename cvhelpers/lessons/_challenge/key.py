@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from .._html import digest
 from .metrics import Metric
 from .tables import DESIGNS
 from .tables.design import Analysis
@@ -90,7 +91,8 @@ class Deal:
 def deal(challenge: str, seed: str) -> Deal:
     """Draw the table of this seed. Its effects, its scale and its rows all depend on it."""
     design = DESIGNS[challenge]
-    rng = np.random.default_rng(int(_digest(f"{challenge} {seed}"), 16))
+    entropy = hashlib.sha256(f"{challenge} {seed}".encode()).hexdigest()
+    rng = np.random.default_rng(int(entropy, 16))
     train, new = design.draw(rng)
     truth, metric = new.pop(design.target), design.metric
 
@@ -100,14 +102,10 @@ def deal(challenge: str, seed: str) -> Deal:
 
     key = Key(
         challenge,
-        code=f"{challenge}-{_digest(new.to_csv(lineterminator=' '))[:8]}",
+        code=f"{challenge}-{digest(new.to_csv(lineterminator=' '))}",
         truth=truth.tolist(),
         baseline=metric.error(truth, train[design.target].median()),
         sound=scores_of(design.sound),
         traps={name: scores_of(trap.analysis) for name, trap in design.traps.items()},
     )
     return Deal(train, new.assign(id=key.ids)[["id", *new]], key)
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()

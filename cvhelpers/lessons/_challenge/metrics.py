@@ -32,9 +32,13 @@ class Metric:
         """The error that a score stands for."""
         return self.sign * (score - self.perfect)
 
+    def score_of(self, error: float) -> float:
+        """The score that an error stands for."""
+        return self.perfect + self.sign * error
+
     def shown(self, error: float) -> str:
-        """The score that an error stands for, as text."""
-        return f"{self.perfect + self.sign * error:.{self.decimals}f}"
+        """An error's score, as text."""
+        return f"{self.score_of(error):.{self.decimals}f}"
 
 
 MAE = Metric("MAE", "neg_mean_absolute_error", 0, 1, 2, False)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from .._challenge.answers import check_answer, read_answer
+from .._challenge.answers import read_answer
 from .._challenge.key import Key
 from .._challenge.rule import Verdict, judge
 from .._challenge.tables import DESIGNS
@@ -87,7 +87,7 @@ def _row(key: Key, files: dict[str, Path]) -> dict[str, str]:
     verdicts, problems = {}, {}
     for name, path in files.items():
         try:
-            verdicts[name] = judge(key, *check_answer(read_answer(path), key))
+            verdicts[name] = judge(key, *read_answer(path, key))
         except (ValueError, OSError) as error:
             problems[name] = str(error)
     # To pick one of several would let a student hand in many claims.
