@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import sys
 
@@ -10,6 +11,7 @@ from cvhelpers.lessons._challenge.key import deal
 from cvhelpers.lessons.homework.__main__ import main
 from cvhelpers.lessons.homework.folder import ClassFolder
 from cvhelpers.lessons.homework.grade import COLUMNS, save
+from cvhelpers.lessons.homework.handed_in import CODE_AND_REPORTS
 from tests.book.pages import ROOT
 from tests.lessons.answer_files import answer_with, saved, sound_answer
 
@@ -66,7 +68,7 @@ def test_a_late_student_changes_nobodys_tables(folder):
     assert list(ClassFolder(folder).students()) == [*NAMES, "007"]
 
 
-def test_every_table_gets_a_row_whatever_was_handed_in(folder):
+def test_every_table_gets_a_row_whatever_was_handed_in(folder, capsys):
     keys = [key for _, key in ClassFolder(folder).keys()]  # noqa: SIM118
     groups = keys[0].traps["groups"]
     answers = [sound_answer(key) for key in keys]
@@ -76,7 +78,7 @@ def test_every_table_gets_a_row_whatever_was_handed_in(folder):
         ),
         "deep/er/b.txt": saved(answers[1], sep=";", decimal=","),
         "b again.csv": saved(answers[1]),
-        "b draft.csv": saved(answers[1].head(5)),
+        "b handout.csv": (folder / "handouts/=1+1/bikes-new.csv").read_bytes(),
         "c.csv": saved(answers[2]).ljust(10**8),
         "d1.csv": saved(answers[3]),
         "d2.csv": saved(answers[3].assign(claim=1)),
@@ -99,16 +101,74 @@ def test_every_table_gets_a_row_whatever_was_handed_in(folder):
         *("good", "too good", "the same clinics on both sides", "'@a.csv")
     ]
     problems = [
-        "Not used: b draft.csv",
+        "all this student's. Not used: b handout.csv",
         "over 5 MB",
         "different answers",
         "not UTF-8",
         "No file",
     ]
-    problems += ["practice table", "not a CSV file with IDs"]
+    problems += ["practice table", "No table's IDs"]
     for words, problem in zip(problems, grades["problem"][1:], strict=True):
         assert words in problem
     assert grades["file"].iloc[-1] == "stray.csv"
+    summary = "1 passed, 1 did not, 3 could not be graded, and 1 have no file"
+    assert summary in capsys.readouterr().out
+
+
+def grade_first_student(folder, files_from):
+    """Hand in the files that this function makes of three sound answers."""
+    answers = [sound_answer(key) for _, key in ClassFolder(folder).keys()]  # noqa: SIM118
+    for name, content in files_from(*answers[:3]).items():
+        (folder / "answers" / name).write_bytes(content)
+    return grade(folder)
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda t: saved(t.head(5)),
+        lambda t: saved(t.assign(prediction=None)),
+        lambda t: saved(t.drop(columns="claim")),
+        lambda t: saved(t.rename(columns={"prediction": "days"})),
+        lambda t: saved(t, "utf-16"),
+    ],
+)
+def test_a_draft_is_not_graded_in_place_of_a_faulty_final_answer(spoil, folder):
+    row = grade_first_student(
+        folder, lambda t, *_: {"draft.csv": saved(t), "final.csv": spoil(t)}
+    ).iloc[0]
+    assert row["passed"] == "" and row["file"] == "draft.csv; final.csv"
+    assert "different answers" in row["problem"] and "final.csv: " in row["problem"]
+
+
+def test_an_answer_that_was_saved_again_with_fewer_digits_is_one_answer(folder):
+    def files(table, *_):
+        exact = table.assign(prediction=table["prediction"] + 1e-9 / 3)
+        return {"a.csv": saved(exact), "b.csv": saved(exact, float_format="%.9g")}
+
+    assert grade_first_student(folder, files)["passed"][0] == "yes"
+
+
+def test_a_file_with_several_tables_is_named_in_each_of_their_rows(folder):
+    grades = grade_first_student(folder, lambda *all_: {"a": saved(pd.concat(all_))})
+    assert list(grades["file"]) == ["a"] * 3 + [""] * 3
+    assert grades["problem"][:3].str.contains("not an ID of this table").all()
+
+
+def test_only_the_files_that_the_teachers_page_lists_are_skipped(folder):
+    page = (ROOT / "book/reference/teachers.md").read_text("utf-8")
+    listed = re.findall(r"`(\.\w+)`", page)
+    assert listed == CODE_AND_REPORTS
+    others = [".7z", ".csv.gz", ".numbers", ".rar", ".unheard", ".xlsx"]
+    for suffix in listed + others:
+        (folder / f"answers/a{suffix}").write_bytes(b"\0")
+    assert list(grade(folder)["file"][6:]) == [f"a{suffix}" for suffix in others]
+
+
+def test_a_name_is_one_student_however_its_accent_is_stored(folder):
+    make(folder, ["Jos\u00e9"])
+    make(folder, ["Jose\u0301"])
+    assert list(ClassFolder(folder).students()) == [*NAMES, "Jos\u00e9"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Others refuse such a name.")

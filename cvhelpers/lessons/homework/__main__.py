@@ -29,7 +29,7 @@ def main(arguments: list[str] | None = None) -> None:
 def _make(names: Path, folder: ClassFolder) -> str:
     new = make(read_names(names), folder)
     return (
-        f"Students: {len(folder.students())}, of whom {len(new)} new.\n"
+        f"Students: {len(folder.students())}. New: {'; '.join(new) or 'none'}.\n"
         f"Send each their own folder from {folder.handouts}.\n"
         f"Keep {folder.private} secret, and keep a copy: grading needs it.\n"
         f"Put the files that they hand in into {folder.answers}."
@@ -39,11 +39,13 @@ def _make(names: Path, folder: ClassFolder) -> str:
 def _grade(folder: ClassFolder) -> str:
     grades, path = grade(folder), folder.root / "grades.csv"
     save(grades, path)
-    passed = grades["passed"][grades["student"] != ""]
+    tables = grades[grades["student"] != ""]
+    passed = tables["passed"][tables["file"] != ""]
     return (
-        f"Of {len(passed)} tables: {sum(passed == 'yes')} passed, "
-        f"{sum(passed == 'no')} did not, and {sum(passed == '')} could not be graded.\n"
-        f"Files with no owner: {len(grades) - len(passed)}.\n"
+        f"Of {len(tables)} tables: {sum(passed == 'yes')} passed, "
+        f"{sum(passed == 'no')} did not, {sum(passed == '')} could not be graded, "
+        f"and {len(tables) - len(passed)} have no file.\n"
+        f"Files with no owner: {len(grades) - len(tables)}.\n"
         f"The grades and the problems are in {path}."
     )
 

@@ -1,7 +1,5 @@
 """Grade a folder of answers into one table."""
 
-import re
-from collections import defaultdict
 from pathlib import Path
 
 import pandas as pd
@@ -11,39 +9,41 @@ from .._challenge.key import Key
 from .._challenge.rule import Verdict, judge
 from .._challenge.tables import DESIGNS
 from .folder import ClassFolder
+from .handed_in import HandedIn, handed_in
 
 COLUMNS = [
     *("student", "table", "passed", "model", "claim", "true_score", "claimed_score"),
     *("constant_guess", "sound_analysis", "possible_traps", "file", "problem"),
 ]
-# Workbooks and archives cannot be graded, but the teacher must hear of them.
-_SUFFIXES = {".csv", ".tsv", ".txt", "", ".xlsx", ".xls", ".ods", ".zip"}
-_TABLE_CODE = re.compile(rf"(?:{'|'.join(DESIGNS)})-[0-9a-f]{{8}}")
-_HEAD_BYTES = 100_000
-_NO_FILE = "No file has this table's IDs. Look at the rows with no student, at the end."
+_NO_FILE = "No file has this table's IDs: it was not handed in, or its IDs were lost."
 _NO_IDS = (
-    "It is not a CSV file with IDs. Save a workbook as CSV, and unpack a zip file."
+    "No table's IDs can be read in it. If it is an answer, it must be a CSV file with "
+    "the id column of its new rows. Save a workbook as CSV, and unpack an archive."
 )
 _OTHER_IDS = "Its IDs are not from this class. They may be those of a practice table."
+_SEVERAL = "These files are different answers. Keep one, and grade again."
+_COPIES = "Several files hold this answer. Check that they are all this student's."
 
 
 def grade(folder: ClassFolder) -> pd.DataFrame:
     """A row for each table of each student, and then one for each file with no owner."""
     if not (keys := list(folder.keys())):
         raise ValueError(
-            f"{folder.root} holds no class. Give the folder that make wrote."
+            f"{folder.private} holds no class. Give the folder that make wrote, "
+            "with its private folder in it."
         )
-    files: dict[str, dict[str, Path]] = defaultdict(dict)
-    for name, path in _handed_in(folder.answers).items():
-        files[_table_code(path)][name] = path
+    files = handed_in(folder.answers)
     rows = [
         {"student": student, "table": key.challenge}
-        | _row(key, files.pop(key.code, {}))
+        | _row(key, [file for file in files if key.code in file.codes])
         for student, key in keys
     ]
-    for code, strays in files.items():
-        problem = _OTHER_IDS if code else _NO_IDS
-        rows += [{"file": name, "problem": problem} for name in strays]
+    codes = {key.code for _, key in keys}
+    rows += [
+        {"file": file.name, "problem": _OTHER_IDS if file.codes else _NO_IDS}
+        for file in files
+        if not file.codes & codes
+    ]
     return pd.DataFrame(rows, columns=COLUMNS, dtype=object).fillna("")
 
 
@@ -61,45 +61,30 @@ def _as_text(name: str) -> str:
     return name if not name or name[0].isalpha() else f"'{name}"
 
 
-def _handed_in(answers: Path) -> dict[str, Path]:
-    """The files at any depth, by their names. Hidden files, code and reports are left out."""
-    return {
-        path.relative_to(answers).as_posix(): path
-        for path in sorted(answers.rglob("*"))
-        if path.is_file()
-        and not any(part.startswith(".") for part in path.relative_to(answers).parts)
-        and path.suffix.lower() in _SUFFIXES
-    }
-
-
-def _table_code(path: Path) -> str:
-    """The start of the file's first ID. It is found even if the file cannot be judged."""
-    try:
-        with path.open("rb") as file:
-            head = file.read(_HEAD_BYTES).decode("ascii", errors="ignore")
-    except OSError:
-        return ""
-    found = _TABLE_CODE.search(head.replace("\0", ""))
-    return found[0] if found else ""
-
-
-def _row(key: Key, files: dict[str, Path]) -> dict[str, str]:
-    verdicts, problems = {}, {}
-    for name, path in files.items():
-        try:
-            verdicts[name] = judge(key, *read_answer(path, key))
-        except (ValueError, OSError) as error:
-            problems[name] = str(error)
+def _row(key: Key, files: list[HandedIn]) -> dict[str, str]:
+    if not files:
+        return {"problem": _NO_FILE}
+    answers = [file for file in files if file.is_answer] or files
+    row, *others = results = [_result(key, file) for file in answers]
     # To pick one of several would let a student hand in many claims.
-    if len({verdict.scores for verdict in verdicts.values()}) > 1:
-        several = "These files are different answers. Keep one, and grade again."
-        return {"file": "; ".join(verdicts), "problem": several}
-    if not verdicts:
-        why = " ".join(problems.values()) or _NO_FILE
-        return {"file": "; ".join(problems), "problem": why}
-    verdict, *_ = verdicts.values()
-    others = " ".join(f"Not used: {name}. {why}" for name, why in problems.items())
-    return _cells(key, verdict) | {"file": "; ".join(verdicts), "problem": others}
+    if any(other != row for other in others):
+        faults = [
+            f"{file.name}: {result['problem']}"
+            for file, result in zip(answers, results, strict=True)
+            if "problem" in result
+        ]
+        row = {"problem": " ".join([_SEVERAL, *faults])}
+    notes = [row.get("problem", _COPIES if others else "")]
+    notes += [f"Not used: {file.name}." for file in files if file not in answers]
+    names = "; ".join(file.name for file in answers)
+    return row | {"file": names, "problem": " ".join(notes).strip()}
+
+
+def _result(key: Key, file: HandedIn) -> dict[str, str]:
+    try:
+        return _cells(key, judge(key, *read_answer(file.path, key)))
+    except (ValueError, OSError) as error:
+        return {"problem": str(error)}
 
 
 def _cells(key: Key, verdict: Verdict) -> dict[str, str]:

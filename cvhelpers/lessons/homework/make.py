@@ -1,6 +1,7 @@
 """Give each student three tables of their own."""
 
 import re
+import unicodedata
 from pathlib import Path
 
 from tqdm.auto import tqdm
@@ -16,9 +17,11 @@ _NOT_IN_FOLDERS = re.compile(r'[\s<>:"/\\|?*.,\x00-\x1f]+')
 def read_names(path: Path) -> list[str]:
     """The names in a text file, one on each line."""
     try:
-        lines = path.read_text("utf-8-sig").splitlines()
+        text = path.read_text("utf-8-sig")
     except UnicodeDecodeError as error:
         raise ValueError(f"{path} is not UTF-8 text. Save it as that.") from error
+    # An accent can be stored in two ways that look the same.
+    lines = unicodedata.normalize("NFC", text).splitlines()
     if not (names := [name for line in lines if (name := line.strip())]):
         raise ValueError(f"{path} has no names. Write one on each line.")
     return names
@@ -51,6 +54,7 @@ def _refuse_shared_folders(names: list[str]) -> None:
         if folder in owners:
             raise ValueError(
                 f"{owners[folder]!r} and {name!r} would share a folder. "
-                "Put a number before one of the names."
+                "If they are one student, keep only the first spelling. If they are "
+                "two, put a number before the second."
             )
         owners[folder] = name
