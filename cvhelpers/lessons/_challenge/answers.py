@@ -33,7 +33,7 @@ PROBLEMS = {
     "blank": "The prediction for {} is missing.",
     "number": "The prediction for {} is “{}”. It must be a number, below a million.",
     "class": "The prediction for {} is “{}”. It must be a class, 0 or 1, and not a "
-    "probability.",
+    "probability or a word.",
     "claims": "The claim column must hold one number, and it holds {} different values.",
     "claim": "The claim is “{}”. It must be an MAE: a number, with no minus sign.",
     "class claim": "The claim is “{}”. It must be a balanced accuracy, from 0 to 1.",
@@ -47,6 +47,10 @@ class BadAnswer(ValueError):
 
     def __init__(self, problem: str, *facts: object) -> None:
         super().__init__(PROBLEMS[problem].format(*facts))
+
+    def _render_traceback_(self) -> list[str]:
+        """What a notebook shows. The fault is in the file, so our code is no help."""
+        return [f"Not judged. {self}"]
 
 
 def read_answer(path: Path, key: Key) -> tuple[np.ndarray, float]:

@@ -42,7 +42,7 @@ def wording_for(key: Key, suffix: str) -> Wording:
     design, shown = DESIGNS[key.challenge], key.metric.shown
     traps = {
         name: f"<p><strong>{trap.name.capitalize()}.</strong> {markup(trap.explanation)} "
-        f"An analysis with this mistake claimed {shown(key.traps[name].claimed)}, and "
+        f"Our own example of this trap claimed {shown(key.traps[name].claimed)}, and "
         f"scored {shown(key.traps[name].true)}. "
         f'See <a href="{trap.chapter}{suffix}">chapter {int(trap.chapter[:2])}</a>.</p>'
         for name, trap in design.traps.items()
@@ -56,11 +56,13 @@ def wording_for(key: Key, suffix: str) -> Wording:
     rows = "".join(
         f"<tr><th>{name}</th><td>{s}</td></tr>" for name, s in scores.items()
     )
+    better = "lower" if key.metric.sign > 0 else "higher"
+    good = f"{shown(rule_for(key).good_error)} or {better}"
     frame = (
         '<p>{result}</p><table class="dataframe" style="margin: 0.75em 0">'
         f"<thead><tr><td></td><th>{key.metric.name}</th></tr></thead>"
         f"<tbody>{rows}</tbody></table>"
-        f"<p>{{model}} A good model scores {shown(rule_for(key).good_error)} or better.</p>"
+        f"<p>{{model}} A good model scores {good}.</p>"
         "<p>{claim} For your predictions, an honest claim is from {low} to {high}.</p>"
         '{traps}<details><summary style="cursor: pointer">Show the sound analysis, and '
         f"all of this table's traps</summary><p><strong>The sound analysis.</strong> "
@@ -71,21 +73,22 @@ def wording_for(key: Key, suffix: str) -> Wording:
 
 
 _SENTENCES = {
-    "passed": "<strong>✓ Passed.</strong> A simple model can pass with a wrong split, "
-    "so check your method against the sound analysis below.",
+    "passed": "<strong>✓ Passed.</strong> Scores cannot show every mistake, "
+    "so compare your method with the sound analysis below.",
     "failed": "<strong>✗ Not passed.</strong> You need a good model and an honest claim.",
     "good": "<strong>✓ The model is good.</strong>",
-    "weak": "<strong>✗ The model is weak.</strong> First check that each prediction is "
-    "beside its own ID, especially if you sorted the new rows. Then compare several "
-    "candidates with a constant guess.",
+    "weak": "<strong>✗ The model is weak.</strong> Compare several candidates with a "
+    "constant guess. If you sorted the new rows, check that each prediction is still "
+    "beside its own ID.",
     "honest": "<strong>✓ The claim was honest.</strong>",
-    "too good": "<strong>✗ The claim was too good.</strong> Check that you measured it "
-    "on held-out rows, and with the story's metric.",
-    "too modest": "<strong>✗ The claim was too modest.</strong> Check the metric, and "
-    "add no margin for safety. Also look at each fold's score: a fold with few training "
-    "rows can be far worse than your final model.",
-    "traps": "<p>Here is what gives scores like yours. The page cannot see your code, "
-    "so your cause may be another one.</p>",
+    "too good": "<strong>✗ The claim was too good.</strong> It promises more than your "
+    "model gives. Measure it with the story's metric, on held-out rows that are as new "
+    "to the model as the story's new rows.",
+    "too modest": "<strong>✗ The claim was too modest.</strong> Give the score in the "
+    "story's metric, and add no margin for safety. Also look at each fold's score: a "
+    "fold with few training rows can be far worse than your final model.",
+    "traps": "<p>Of this table's traps, what follows comes nearest to your scores. The "
+    "page cannot see your code, so your cause may be another one.</p>",
 }
 
 

@@ -68,7 +68,7 @@ DESIGN = Design(
             spoils=("claim",),
             explanation="The table has a member's row once for each payment. A random "
             "split then scores the model on members that it has memorized. "
-            "Oversampling before the split does the same. Use `drop_duplicates` first.",
+            "Use `drop_duplicates` first, and make no new copies before the split.",
             chapter="09-leakage",
         ),
         "threshold": Trap(
@@ -76,8 +76,8 @@ DESIGN = Design(
             partial(without_copies, moves_threshold=False),
             spoils=("model",),
             explanation="Few members leave, so almost nobody gets a probability above "
-            "one half, and `predict` finds few of them. Plain accuracy hides this, and "
-            "makes a claim far too good. Choose the threshold for balanced accuracy, "
+            "one half. So `predict` misses most of those who leave. Plain accuracy "
+            "would hide this. Choose the threshold for balanced accuracy, "
             "with `TunedThresholdClassifierCV`.",
             chapter="16-metrics-and-thresholds",
         ),
