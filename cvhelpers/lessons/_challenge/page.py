@@ -87,8 +87,8 @@ _SENTENCES = {
     "too modest": "<strong>✗ The claim was too modest.</strong> Give the score in the "
     "story's metric, and add no margin for safety. Also look at each fold's score: a "
     "fold with few training rows can be far worse than your final model.",
-    "traps": "<p>Of this table's traps, what follows comes nearest to your scores. The "
-    "page cannot see your code, so your cause may be another one.</p>",
+    "traps": "<p>Here is what best explains your scores. The page cannot see your "
+    "code, so your cause may be another one.</p>",
 }
 
 
