@@ -18,7 +18,7 @@ from tests.lessons.answer_files import (
 )
 from tests.site.accessibility import serious_violations
 from tests.site.conftest import PHONE
-from tests.site.lab import NOTEBOOK, PATIENCE, open_notebook, visit
+from tests.site.lab import NOTEBOOK, PATIENCE, open_notebook, run_all, visit
 from tests.site.test_layout import CUT_BOXES
 
 PAGE = "book/25-the-challenge.html"
@@ -123,17 +123,27 @@ def test_a_verdict_fits_a_phone_and_is_accessible(page, site, tmp_path):
     page.wait_for_url("**/16-metrics-and-thresholds.html")
 
 
+def add_check(page, file):
+    """Add a last cell that checks this file, and return its number."""
+    cell = f"{{cell_type: 'code', source: `clinics.check('{file}')`}}"
+    last = page.evaluate(f"{NOTEBOOK}.model.cells.length")
+    page.evaluate(f"void {NOTEBOOK}.model.sharedModel.insertCell({last}, {cell})")
+    return last
+
+
 def test_jupyterlab_makes_the_files_and_checks_an_answer(page, lab, copy_alone):
     path = copy_alone("25-the-challenge.ipynb")
     open_notebook(page, lab, path)
-    last = page.evaluate(f"{NOTEBOOK}.model.cells.length")
-    for file in ["clinics-new.csv", "constant-guess.csv"]:
-        cell = f"{{cell_type: 'code', source: `clinics.check('{file}')`}}"
-        page.evaluate(f"void {NOTEBOOK}.model.sharedModel.insertCell({last}, {cell})")
-    page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
-    checked, refused = visit(page, [last, last + 1])
+    last = add_check(page, "constant-guess.csv")
+    run_all(page)
+    (checked,) = visit(page, [last])
     expect(checked.get_by_text("✗ The model is weak.")).to_be_visible(**PATIENCE)
     expect(checked.get_by_text("✓ The claim was honest.")).to_be_visible()
+
+    last = add_check(page, "clinics-new.csv")
+    page.evaluate(f"{NOTEBOOK}.content.activeCellIndex = {last}")
+    page.evaluate("jupyterapp.commands.execute('notebook:run-cell')")
+    (refused,) = visit(page, [last])
     expect(refused.locator(".jp-OutputArea-output")).to_have_text(
         re.compile(r"^Not judged\. The file needs exactly one column")
     )
