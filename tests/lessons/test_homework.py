@@ -131,6 +131,8 @@ def grade_first_student(folder, files_from):
         lambda t: saved(t.drop(columns="claim")),
         lambda t: saved(t.rename(columns={"prediction": "days"})),
         lambda t: saved(t, "utf-16"),
+        lambda t: saved(t, header=False),
+        lambda t: saved(t.set_axis(["id", "days", "mae"], axis=1)),
     ],
 )
 def test_a_draft_is_not_graded_in_place_of_a_faulty_final_answer(spoil, folder):

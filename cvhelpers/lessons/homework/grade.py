@@ -32,7 +32,7 @@ def grade(folder: ClassFolder) -> pd.DataFrame:
             f"{folder.private} holds no class. Give the folder that make wrote, "
             "with its private folder in it."
         )
-    files = handed_in(folder.answers)
+    files = handed_in(folder)
     rows = [
         {"student": student, "table": key.challenge}
         | _row(key, [file for file in files if key.code in file.codes])
@@ -64,7 +64,7 @@ def _as_text(name: str) -> str:
 def _row(key: Key, files: list[HandedIn]) -> dict[str, str]:
     if not files:
         return {"problem": _NO_FILE}
-    answers = [file for file in files if file.is_answer] or files
+    answers = [file for file in files if not file.is_handout] or files
     row, *others = results = [_result(key, file) for file in answers]
     # To pick one of several would let a student hand in many claims.
     if any(other != row for other in others):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from .._challenge.answers import MOST_BYTES
 from .._challenge.tables import DESIGNS
+from .folder import ClassFolder
 
 # Only these are passed over. The teacher hears of every other file.
 CODE_AND_REPORTS = [".py", ".ipynb", ".r", ".md", ".pdf", ".docx", ".html", ".png"]
@@ -19,14 +20,16 @@ class HandedIn:
     name: str
     path: Path
     codes: set[str]  # The start of each ID, which names a table.
-    is_answer: bool  # A handout that came back has the IDs too.
+    is_handout: bool  # One that came back unchanged has the IDs, but is no answer.
 
 
-def handed_in(answers: Path) -> list[HandedIn]:
+def handed_in(folder: ClassFolder) -> list[HandedIn]:
     """The files at any depth, apart from hidden files, code and reports."""
+    answers = folder.answers
+    handouts = {path.read_bytes() for path in folder.handouts.glob("*/*-new.csv")}
     names = {path: path.relative_to(answers) for path in sorted(answers.rglob("*"))}
     return [
-        _look_at(path, name.as_posix())
+        _look_at(path, name.as_posix(), handouts)
         for path, name in names.items()
         if path.is_file()
         and not any(part.startswith(".") for part in name.parts)
@@ -34,12 +37,11 @@ def handed_in(answers: Path) -> list[HandedIn]:
     ]
 
 
-def _look_at(path: Path, name: str) -> HandedIn:
+def _look_at(path: Path, name: str, handouts: set[bytes]) -> HandedIn:
     try:
         with path.open("rb") as file:
-            text = file.read(MOST_BYTES).decode("ascii", errors="ignore")
+            content = file.read(MOST_BYTES)
     except OSError:
-        text = ""
-    text = text.replace("\0", "").lower()
-    is_answer = "prediction" in text or "claim" in text
-    return HandedIn(name, path, set(_TABLE_CODE.findall(text)), is_answer)
+        content = b""
+    text = content.decode("ascii", errors="ignore").replace("\0", "").lower()
+    return HandedIn(name, path, set(_TABLE_CODE.findall(text)), content in handouts)
